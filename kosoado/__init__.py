@@ -1,0 +1,22 @@
+"""Anaphora resolution for Japanese and Hindi."""
+
+from typing import TYPE_CHECKING
+
+from kosoado.document import Entity, Link, NounPhrase, Span
+from kosoado.errors import InputError, KnowledgeError, KosoadoError
+from kosoado.result import Result
+
+if TYPE_CHECKING:
+    from kosoado.resolver import Resolver
+
+__version__ = "0.1.0"
+__all__ = ["Entity", "InputError", "KnowledgeError", "KosoadoError", "Link", "NounPhrase", "Resolver", "Result", "Span"]
+
+
+def __getattr__(name: str) -> object:
+    """The engine is imported on first use, so that `kosoado --help` does not wait for it."""
+    if name == "Resolver":
+        from kosoado.resolver import Resolver
+
+        return Resolver
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

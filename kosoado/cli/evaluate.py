@@ -1,0 +1,64 @@
+"""`kosoado evaluate`."""
+
+import json
+from enum import StrEnum
+from typing import Annotated, Literal
+
+import typer
+
+from kosoado.cli import common
+from kosoado.errors import InputError
+
+Report = Literal["figures", "rewriting", "rules", "orders", "cross-validation", "syntax", "hindi-syntax"]
+
+
+class Kind(StrEnum):
+    FRAME = "frame"
+    THESAURUS = "thesaurus"
+    LOCATION = "location"
+    RULES = "rules"
+    ENTITY = "entity"
+
+
+def evaluate(
+    corpora: common.Corpora,
+    report: Annotated[Report, typer.Option(help="What to measure.")] = "figures",
+    ids: common.Ids = None,
+    texts: common.Texts = None,
+    split: Annotated[Literal["train", "dev", "test"] | None, typer.Option(help="Of labels that name their split.")] = None,
+    gold_phrases: Annotated[bool, typer.Option("--gold-phrases", help="Use a KNP corpus's own parse, not raw text.")] = False,
+    method: common.Method = "full",
+    kb: common.Kb = None,
+    property_scoring: common.Scoring = None,
+    search: Annotated[Literal["closest", "best"], typer.Option(help="classic: the first candidate that passes, or the best.")] = "closest",
+    distance: Annotated[Literal["structure", "flat"], typer.Option(help="classic: by location class, or by phrases.")] = "structure",
+    scoring: Annotated[Literal["classifier", "similarity", "both"], typer.Option(help="classic: what a candidate must pass.")] = "both",
+    hindi: Annotated[Literal["recency", "gazetteer", "manual", "learnt"], typer.Option(help="gazetteer is the paper's method.")] = "learnt",
+    without: Annotated[list[Kind] | None, typer.Option(help="Hide a kind of evidence.")] = None,
+) -> None:
+    """Score kosoado against annotated documents, and print the figures as JSON."""
+    from kosoado.db.folder import Folder
+    from kosoado.engine.engine import Engine
+    from kosoado.engine.models import Models
+    from kosoado.engine.selection import Variant
+    from kosoado.knowledge.base import KnowledgeBase
+    from kosoado.syntax.parser import Parser
+    from kosoado.training import reports
+    from kosoado.training.corpora import is_knp, read_gold
+    from kosoado.training.treebanks import hindi_examples
+
+    if method == "full" and (search, distance, scoring) != ("closest", "structure", "both"):
+        raise InputError("--search, --distance and --scoring are configurations of the paper's method: add --method classic")
+    if gold_phrases and not all(map(is_knp, corpora)):
+        raise InputError("--gold-phrases needs a corpus in KNP format")
+    folder = Folder.open(kb)
+    if report == "hindi-syntax":
+        figures = reports.hindi_syntax(list(hindi_examples(corpora)), Parser(folder))
+    else:
+        golds = read_gold(corpora, ids=ids or (), texts=texts, split=split, keep_parse=gold_phrases)
+        if not golds:
+            raise InputError("the corpus holds no annotated document: give KNP files, or JSON Lines in the gold format")
+        variant = Variant(search, distance, scoring, hindi, frozenset(map(str, without or ())))
+        engine = Engine(Models(KnowledgeBase(folder)), method, property_scoring, variant)
+        figures = getattr(reports, report.replace("-", "_"))(golds, Parser(folder), engine)
+    print(json.dumps(figures, ensure_ascii=False, indent=1))

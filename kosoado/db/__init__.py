@@ -1,0 +1,1 @@
+"""The knowledge-base folder and its SQLite store."""

@@ -1,0 +1,1 @@
+"""Anaphors, candidates, evidence, scores and links."""

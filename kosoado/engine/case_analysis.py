@@ -1,0 +1,91 @@
+"""Selects each predicate's case frame, and measures how well each candidate fits its slots."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kosoado.arrays import best_rows, group_starts, spread
+from kosoado.engine.pairs import Pairs
+from kosoado.engine.table import Table, of
+from kosoado.knowledge.frames import CASE_SLOTS, EVERY_PREDICATE, POOLED, SLOT, pack
+from kosoado.knowledge.thesaurus import AGENT, ANY
+
+FILLED_SLOTS = ("ga", "wo", "ni")
+_SELECTS = 0.45  # how similar the closest case component must be to a frame's examples
+
+
+class Fit(NamedTuple):
+    """[pair, slot] each."""
+
+    similarity: np.ndarray  # to the nearest of the frame's examples
+    association: np.ndarray  # how much more often than by chance the corpus has this very noun there
+    filled: np.ndarray  # how often the frame has the slot filled
+    agents: np.ndarray  # how often by an agent
+
+
+def overt_slots(table: Table) -> np.ndarray:
+    """The slot that each phrase's case particle names, or 0."""
+    slots = table["case"].map(lambda particle: SLOT[CASE_SLOTS[particle]] if particle in CASE_SLOTS else 0)
+    return np.asarray(slots * table.is_noun)
+
+
+def select_frames(table: Table, predicates: np.ndarray) -> np.ndarray:
+    """By the closest case component, under the paper's three conditions. Otherwise `POOLED`, which has every frame's examples."""
+    frames = table.knowledge.case_frames
+    closest = table.previous[predicates]
+    slot = overt_slots(table)[closest] * (of(closest, table.is_noun) & (table.parent[closest] == predicates))
+    is_telling = (slot == SLOT["wo"]) | (slot == SLOT["ni"]) | ((slot > 0) & ~table.flag("agent")[closest])
+    last = frames.last_frames(table.frame_id[predicates]) * is_telling
+    owners, numbers = spread(np.ones_like(last), last + 1)
+    slots = pack(table.frame_id[predicates][owners], numbers, slot[owners])
+    filled = frames.count(slots)
+    owners, numbers, slots, filled = (each[filled > 0] for each in (owners, numbers, slots, filled))
+    nouns = table.noun_id[closest][owners]
+    seen = frames.count(slots, nouns) * (nouns != ANY)
+    similarity = np.maximum(table.knowledge.thesaurus.similarity(frames.examples(slots), nouns[:, None]).max(1), seen > 0)
+    best = best_rows(similarity + 0.1 * np.log1p(seen) + 0.01 * np.log1p(filled), owners)
+    selected = np.full(len(predicates), POOLED)
+    selected[owners[best]] = np.where(similarity[best] >= _SELECTS, numbers[best], POOLED)
+    return selected
+
+
+def fit_slots(pairs: Pairs, predicates: np.ndarray, frame: np.ndarray | int, names: tuple[str, ...]) -> Fit:
+    """`predicates` and `frame` are given for each distinct anaphor."""
+    table, frames, thesaurus = pairs.table, pairs.table.knowledge.case_frames, pairs.table.knowledge.thesaurus
+    _, owner = pairs.anaphors
+    numbers = np.array([SLOT[name] for name in names])
+    own = pack(predicates, frame, 0)[:, None] + pack(0, 0, numbers)
+    pooled = pack(predicates[:, None], POOLED, numbers)
+    slots = np.where(frames.count(own) >= 3, own, pooled)  # a slot that the frame has hardly seen says little
+    filled = frames.count(own) / (frames.count(pack(predicates, frame, 0))[:, None] + 2)
+    agents = frames.count(slots, AGENT) / (frames.count(slots) + 1)
+
+    nouns = np.where(pairs.in_text, table.noun_id[pairs.other], ANY)
+    column = np.arange(len(pairs)) - group_starts(owner)[owner]
+    padded = np.full((len(predicates), column.max(initial=0) + 1), ANY)
+    padded[owner, column] = nouns
+    examples = frames.examples(slots.ravel()).reshape(len(predicates), -1)
+    cosines = thesaurus.vectors(examples) @ thesaurus.vectors(padded).transpose(0, 2, 1)
+    similarity = cosines.reshape(*slots.shape, -1, padded.shape[1]).max(2)[owner, :, column].clip(0, 1)
+    takes_agent = frames.takes_agents(slots)[owner] & (table.flag("agent")[pairs.other] & pairs.in_text)[:, None]
+    similarity = np.maximum(similarity, takes_agent * np.sqrt(agents)[owner])
+    return Fit(similarity, association(table, pooled, owner, nouns), filled[owner], agents[owner])
+
+
+def association(table: Table, slots: np.ndarray, owner: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+    """Smoothed pointwise mutual information between each noun and its owner's slots; 0 where nothing is known."""
+    frames = table.knowledge.case_frames
+    totals = frames.count(slots)
+    result = np.zeros((len(nouns), slots.shape[1]), np.float32)
+    known = np.flatnonzero((nouns != ANY) & totals.any(1)[owner])
+    expected = totals[owner[known]] * frames.noun_shares[nouns[known], None]
+    result[known] = np.log((frames.count(slots[owner[known]], nouns[known, None]) + 0.5) / (expected + 0.5))
+    return result
+
+
+def non_gapping(table: Table, nouns: np.ndarray) -> np.ndarray:
+    """How often each noun heads a clause that has no gap left for it, as 可能性 does."""
+    frames = table.knowledge.case_frames
+    every = frames.ids.get(EVERY_PREDICATE, -1)
+    outer, head = (frames.count(pack(every, POOLED, SLOT[name]), nouns) for name in ("outer", "head"))
+    return np.asarray((nouns != ANY) * outer / (outer + head + 5))

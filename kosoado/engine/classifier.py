@@ -1,0 +1,151 @@
+"""The classifier that stands in for the papers' kernel SVMs.
+
+It is a small network, so that features interact as they do in a polynomial kernel, at a microsecond a pair.
+`embed` and `score` use only what NumPy and torch both have: training differentiates this very code.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kosoado.arrays import ranks
+from kosoado.engine.maxent import RuleWeights
+from kosoado.engine.pairs import Pairs
+from kosoado.engine.table import Column, Table, of
+from kosoado.terms import SPECIALS
+
+Array = Any  # NumPy's or torch's
+Weights = Mapping[str, Array]
+CHILDREN = 4
+NEIGHBOURS = ("parent", "previous", "next", "predicate", "main_predicate", "previous_main_predicate")
+
+_SHARED = (
+    *("lemma", "pos", "script", "predicate_type", "pronoun", "agent", "numeral", "prefix", "suffix", "case", "particle"),
+    *("topic", "ending", "form", "voice", "negated", "politeness", "punctuation", "bracket", "number", "relation", "name"),
+    *("main", "coordinated", "quoted", "first_sentence"),
+)  # fmt: skip
+_ATTRIBUTES = {
+    "ja": (*_SHARED, "subpos", "category", "domain", "frame", "tense", "modality", "benefactive", "adnominal", "in_compound", "parenthetical", "property"),
+    "hi": (*_SHARED, "animacy", "gender", "verb_gender", "person"),
+}  # fmt: skip
+
+
+def phrase_features(table: Table) -> dict[str, Column]:
+    def counted(counts: np.ndarray, most: int) -> Column:
+        return Column(counts.clip(0, most), list(range(most + 1)))
+
+    cases = ("が", "を", "に", "の", "と") if table.lang == "ja" else ("ने", "को", "से", "का")
+    marked = [table.is_topic, table.is_subject, table.is_verbal, *(table["case"].isin(case) for case in cases)]
+    return {name: table[name] for name in _ATTRIBUTES[table.lang]} | {
+        "last letter": Column(table["lemma"].codes, [lemma[-1:] for lemma in table["lemma"].values]),
+        "dependents": counted(sum(table.has_child(mask) << bit for bit, mask in enumerate(marked)), 255),
+        "mentions": counted(table.earlier_mentions, 4),
+        "place": counted(table.rows - table.sentence_start, 4),
+        "sentence": counted(table.number - table.number[table.document_start], 2),
+        "clause strength": counted(table.is_verbal * (1 + ~table.flag("adnominal") + 2 * table.flag("punctuation") + 4 * of(table.parent, table.flag("main"))), 8),
+        "speech": counted(table.is_listed("hi/speech-verbs") * 1, 1),
+    }
+
+
+class Phrases(NamedTuple):
+    """A table as the classifier reads it. Row -1 of every array is the phrase that is not there."""
+
+    features: Array  # [phrase, feature], rows of the embedding
+    vectors: Array
+    neighbours: Array  # [phrase, NEIGHBOURS, then CHILDREN]
+
+    @classmethod
+    def of(cls, table: Table, vocabulary: dict[str, dict[str, int]]) -> "Phrases":
+        features = np.zeros((len(table.rows) + 1, len(vocabulary)), np.int32)
+        columns = phrase_features(table)
+        for index, (name, rows) in enumerate(vocabulary.items()):
+            features[:-1, index] = np.array([rows.get(str(value), 0) for value in columns[name].values])[columns[name].codes]
+        children = np.flatnonzero(table.parent >= 0)
+        order = ranks(-abs(table.parent - table.rows)[children], table.parent[children])
+        neighbours = np.full((len(table.rows), len(NEIGHBOURS) + CHILDREN), -1)
+        neighbours[:, : len(NEIGHBOURS)] = np.stack([getattr(table, name) for name in NEIGHBOURS], 1)
+        near = order < CHILDREN
+        neighbours[table.parent[children[near]], len(NEIGHBOURS) + order[near]] = children[near]
+        nouns = table.noun_id if table.lang == "ja" else np.zeros_like(table.rows)
+        return cls(features, table.knowledge.thesaurus.vectors(np.append(nouns, 0)), neighbours)
+
+
+class Rows(NamedTuple):
+    """Pairs as the classifier reads them: the phrases involved, and which of them each pair has."""
+
+    anaphors: Array
+    candidates: Array
+    anaphor: Array
+    candidate: Array
+    kind: Array  # 0 for a phrase, or else which special
+
+    @classmethod
+    def of(cls, pairs: Pairs) -> "Rows":
+        candidates, candidate = np.unique(pairs.other, return_inverse=True)
+        anaphors, anaphor = pairs.anaphors
+        return cls(anaphors, candidates, anaphor, candidate, -pairs.candidate.clip(-len(SPECIALS), 0))
+
+
+def _unchanged(value: Array) -> Array:
+    return value
+
+
+def embed(weights: Weights, summed: Array, vectors: Array) -> Array:
+    """`summed` is the sum of each phrase's rows of the embedding."""
+    return (summed + vectors @ weights["vectors"]).clip(min=0)
+
+
+def side(weights: Weights, name: str, phrases: Array, neighbours: Array, rows: Array) -> Array:
+    """What some phrases, with those around them, bring to a pair as its anaphor or its candidate."""
+    around = phrases[neighbours[rows]]
+    context = around[:, : len(NEIGHBOURS)].reshape(len(rows), -1) @ weights[f"{name} neighbours"]
+    return phrases[rows] @ weights[f"{name} self"] + context + around[:, len(NEIGHBOURS) :].sum(1) @ weights[f"{name} children"]
+
+
+def first_layer(weights: Weights, task: str, phrases: Array, neighbours: Array, rows: Rows, evidence: Array) -> Array:
+    anaphors = side(weights, f"{task} anaphor", phrases, neighbours, rows.anaphors)
+    candidates = side(weights, f"{task} candidate", phrases, neighbours, rows.candidates)
+    hidden = evidence @ weights[f"{task} evidence"]
+    hidden += anaphors[rows.anaphor]
+    hidden += candidates[rows.candidate] * (rows.kind == 0)[:, None]
+    hidden += weights[f"{task} kinds"][rows.kind]
+    return hidden
+
+
+def score(weights: Weights, task: str, hidden: Array, dropout: Callable[[Array], Array] = _unchanged) -> Array:
+    """[pair, role]."""
+    second = dropout(hidden.clip(min=0)) @ weights[f"{task} second"] + weights[f"{task} bias"]
+    return second.clip(min=0) @ weights[f"{task} output"]
+
+
+class Classifier(NamedTuple):
+    weights: dict[str, np.ndarray]
+    vocabulary: dict[str, dict[str, int]]
+    rules: RuleWeights
+
+    @classmethod
+    def load(cls, path: Path) -> "Classifier":
+        with np.load(path) as file:
+            tables = json.loads(file["tables"].tobytes())
+            return cls({name: file[name].astype(np.float32) for name in file if name != "tables"}, **tables)
+
+    def save(self, path: Path) -> None:
+        tables = json.dumps({"vocabulary": self.vocabulary, "rules": self.rules}, ensure_ascii=False).encode()
+        halves = {name: weight.astype(np.float16) for name, weight in self.weights.items()}
+        with path.open("wb") as file:
+            np.savez(file, allow_pickle=False, tables=np.frombuffer(tables, np.uint8), **halves)
+
+    def read(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
+        """The embedded phrases and their neighbours, for `first_layer`."""
+        phrases = Phrases.of(table, self.vocabulary)
+        summed = sum(self.weights["embedding"][rows] for rows in phrases.features.T)
+        return embed(self.weights, summed, phrases.vectors), phrases.neighbours
+
+    def gradient(self, task: str, hidden: np.ndarray, role: np.ndarray) -> np.ndarray:
+        """Of each pair's score by its first layer. The network is linear near any input, so this splits a score exactly."""
+        weights = self.weights
+        is_active = hidden.clip(min=0) @ weights[f"{task} second"] + weights[f"{task} bias"] > 0
+        return np.asarray(((is_active * weights[f"{task} output"].T[role]) @ weights[f"{task} second"].T) * (hidden > 0))

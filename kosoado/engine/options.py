@@ -1,0 +1,144 @@
+"""Scores every pair, and keeps for each slot (an anaphor in a role) the options that stand a chance."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from kosoado.arrays import log_softmax, look_up, per_group
+from kosoado.engine import classifier
+from kosoado.engine.classifier import Classifier, Rows
+from kosoado.engine.conditions import Conditions
+from kosoado.engine.encoder import Encoding
+from kosoado.engine.evidence import Evidence, matrix_of
+from kosoado.engine.link_rules import LinkRules, Verdicts
+from kosoado.engine.maxent import VETOED
+from kosoado.engine.pairs import Pairs
+from kosoado.engine.table import Table
+from kosoado.engine.tasks import NOUNS, TASKS, Task
+from kosoado.engine.tournament import Contest, Outcome, Tournaments
+from kosoado.terms import NONE, ROLES
+
+FLOOR = -8.0  # of a log-probability, so that no model's certainty can outweigh an edited rule
+_LEAST = -5.0  # the log-probability from which an option is kept
+_SLOT_OF_ROLE = {"ga": "ga", "wo": "wo", "ni": "ni", "ga2": "ga", "indirect": "no"}
+
+
+@dataclass
+class Options:
+    """Sorted by slot. Roles are numbered as in `ROLES`."""
+
+    anaphor: np.ndarray
+    role: np.ndarray
+    candidate: np.ndarray
+    classic: np.ndarray  # log-probabilities
+    encoder: np.ndarray
+    tournament: np.ndarray  # the probability of the anaphora type, for a tournament's winner
+    rules: np.ndarray
+    edits: np.ndarray
+    by_hand: np.ndarray
+    similarity: np.ndarray
+    association: np.ndarray
+    filled: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.anaphor)
+
+    def take(self, rows: np.ndarray) -> "Options":
+        return Options(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @classmethod
+    def joined(cls, parts: Iterable["Options"]) -> "Options":
+        parts = list(parts)
+        if not parts:
+            return cls(*(np.zeros(0, np.int64) for _ in fields(cls)))
+        options = cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+        return options.take(np.argsort(options.slot, kind="stable"))
+
+    @cached_property
+    def slot(self) -> np.ndarray:
+        return slot_of(self.anaphor, self.role)
+
+
+def slot_of(anaphor: np.ndarray, role: np.ndarray | int) -> np.ndarray:
+    return np.asarray(anaphor * 8 + role)
+
+
+class Scored(NamedTuple):
+    pairs: Pairs
+    evidence: Evidence
+    fired: np.ndarray
+    verdicts: Verdicts
+    hidden: np.ndarray
+    possible: np.ndarray  # [pair, role]
+    classic: np.ndarray
+
+
+class Scorer:
+    """For one table. `without` names kinds of evidence to hide."""
+
+    def __init__(self, table: Table, conditions: Conditions, model: Classifier, rules: dict[str, LinkRules], without: frozenset[str] = frozenset()) -> None:
+        self.table, self.model, self.rules = table, model, rules
+        self._conditions, self._without = conditions, without
+        self._phrases = model.read(table)
+
+    def score(self, task: Task, pairs: Pairs) -> Scored:
+        evidence = task.evidence(pairs)
+        evidence |= {name: 0 * values for name, values in evidence.items() if name.partition(" ")[0] in self._without}
+        rules = self.rules[task.name]
+        fired = rules.fired(self._conditions, pairs) * ("rules" not in self._without)
+        verdicts = rules.verdicts(fired)
+        hidden = classifier.first_layer(self.model.weights, task.name, *self._phrases, Rows.of(pairs), matrix_of(evidence))
+        possible = task.possible(pairs) & ~verdicts.vetoed
+        scores = classifier.score(self.model.weights, task.name, hidden) + verdicts.learnt
+        return Scored(pairs, evidence, fired, verdicts, hidden, possible, _normalised(scores, possible, pairs))
+
+    def contests(self) -> Iterable[Contest]:
+        for pairs in NOUNS.pairs(self.table, np.flatnonzero(self.table.determiner >= 0)):
+            scored = self.score(NOUNS, pairs)
+            yield Contest.of(pairs, scored.evidence, scored.classic + scored.verdicts.edited, ~scored.possible)
+
+    def outcome(self, tournaments: Tournaments | None) -> Outcome:
+        empty = Outcome(np.zeros(0, np.int64), np.zeros((0, 3)), np.zeros((0, 2), np.int64))
+        parts = [tournaments.resolve(contest) for contest in self.contests()] if tournaments else []
+        return Outcome(*map(np.concatenate, zip(empty, *parts, strict=True)))
+
+    def options(self, encoding: Encoding | None, outcome: Outcome, *, keep_all: bool = False) -> Options:
+        tasks = TASKS[self.table.lang]
+        return Options.joined(self._options(task, pairs, encoding, outcome, keep_all) for task in tasks for pairs in task.pairs(self.table))
+
+    def _options(self, task: Task, pairs: Pairs, encoding: Encoding | None, outcome: Outcome, keep_all: bool) -> Options:
+        _, evidence, _, verdicts, _, possible, classic = self.score(task, pairs)
+        encoder = _normalised(encoding.scores(pairs.anaphor, pairs.candidate, task.roles), possible, pairs) if encoding else classic
+        classic, encoder = classic.clip(FLOOR), encoder.clip(FLOOR)
+        tournament = np.zeros(classic.shape, np.float32)
+        if task is NOUNS:
+            at = look_up(outcome.anaphors, np.arange(len(outcome.anaphors)), pairs.anaphor, -1)
+            rows = np.flatnonzero(at >= 0)
+            tournament[rows] = outcome.types[at[rows], :2] * ((outcome.antecedents[at[rows]] == pairs.other[rows, None]) & pairs.in_text[rows, None])
+        is_link = (pairs.candidate != NONE)[:, None]
+        kept = possible & is_link & ((np.maximum(classic, encoder) + verdicts.edited > _LEAST) | (tournament > 0) | keep_all)
+        # A rule that counts against the favourite must leave the others in the running.
+        kept |= possible & is_link & per_group(np.logical_or, verdicts.edited < 0, pairs.anaphor)
+        kept |= possible & ~is_link & per_group(np.logical_or, kept, pairs.anaphor)
+        rows, roles = np.nonzero(kept)
+
+        def of_slot(name: str, otherwise: str = "") -> np.ndarray:
+            keys = [f"frame {name} {_SLOT_OF_ROLE[role]}" if role in _SLOT_OF_ROLE else otherwise for role in task.roles]
+            return np.array([evidence.get(key, classic[:, 0] * 0)[rows] for key in keys], np.float32)[roles, np.arange(len(rows))]
+
+        return Options(
+            pairs.anaphor[rows],
+            roles + ROLES[self.table.lang].index(task.roles[0]),
+            pairs.candidate[rows],
+            *(values[rows, roles] for values in (classic, encoder, tournament, verdicts.learnt, verdicts.edited, verdicts.by_hand)),
+            of_slot("similarity", "thesaurus similarity"),
+            of_slot("association"),
+            of_slot("has"),
+        )
+
+
+def _normalised(scores: np.ndarray, possible: np.ndarray, pairs: Pairs) -> np.ndarray:
+    return log_softmax(np.where(possible, scores, np.float32(VETOED)), pairs.anaphor)

@@ -1,0 +1,1 @@
+"""Case frames, the thesaurus and noun associations: building and look-up."""

@@ -1,0 +1,79 @@
+"""Nouns: their thesaurus classes, and one vector space that makes any two comparable."""
+
+from functools import cached_property
+
+import numpy as np
+
+from kosoado.db.store import Columns
+from kosoado.document import Traits
+
+# Nouns 0 and 1 are markers: a slot counts all its examples under the first, and its agents under the second.
+ANY, AGENT = 0, 1
+MARKERS = ("<any>", "<agent>", "<person>", "<organization>", "<location>")
+_NAMED = {"人名": "<person>", "組織名": "<organization>", "地名": "<location>"}
+_NAME_KINDS = {"person": "<person>", "organization": "<organization>", "location": "<location>"}
+
+
+def noun_key(traits: Traits, name: str) -> str:
+    """A name says no more about its slot than its kind does."""
+    if traits.category and traits.subpos not in _NAMED:
+        return traits.lemma
+    return _NAME_KINDS.get(name) or (not traits.suffix and _NAMED.get(traits.subpos)) or traits.lemma
+
+
+def is_agent(traits: Traits, name: str) -> bool:
+    if traits.subpos == "組織名" and traits.script == "latin":  # MeCab's guess for any unknown Latin word
+        return name in ("person", "organization")
+    return traits.agent or name in ("person", "organization")
+
+
+class Thesaurus:
+    def __init__(self, nouns: Columns, classes: Columns) -> None:
+        self.words: list[str] = nouns["word"]
+        self.ids = dict(zip(self.words, range(len(self.words)), strict=True))
+        self.senses: np.ndarray = nouns["senses"]  # 0 where a noun has no more
+        self.class_names: list[str] = classes["name"]
+        self._vectors: np.ndarray = nouns["vector"]
+        self.last: np.ndarray = classes["last"]
+
+    def id_of(self, key: str) -> int:
+        """An unknown compound is a kind of its ending: 研究者 of 者. `ANY` if that is unknown too."""
+        if (known := self.ids.get(key)) is not None:
+            return known
+        endings = (key[start:] for start in range(max(len(key) - 8, 1), len(key)))
+        return next((self.ids[end] for end in endings if end in self.ids and (len(end) > 2 or end[0] >= "一")), ANY)
+
+    def vectors(self, ids: np.ndarray) -> np.ndarray:
+        """Of about unit length, or zero for an unknown noun."""
+        return self._vectors[ids] * np.float32(1 / 127)
+
+    def similarity(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        cosines = np.einsum("...d,...d->...", self.vectors(first), self.vectors(second))
+        return np.where((first == second) & (first != ANY), np.float32(1), cosines.clip(0, 1))
+
+    def are_synonyms(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        ours, theirs = self.senses[first][:, :, None], self.senses[second][:, None, :]
+        return np.asarray(((ours == theirs) & (ours > 0)).any((1, 2)))
+
+    def is_kind_of(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
+        lower, upper = self.senses[narrow][:, :, None], self.senses[broad][:, None, :]
+        return np.asarray(((upper < lower) & (lower <= self.last[upper])).any((1, 2)))
+
+    def in_class(self, ids: np.ndarray, name: str) -> np.ndarray:
+        """By a noun's commonest sense: the rarer ones put almost any noun in almost any class."""
+        first, senses = self.class_ids[name], self.senses[ids, 0]
+        return np.asarray((first <= senses) & (senses <= self.last[first]))
+
+    def classes_above(self, sense: int) -> list[str]:
+        """The class itself, then each broader one."""
+        return [self.class_names[above] for above in np.flatnonzero(self.last[: sense + 1] >= sense)[::-1]]
+
+    def neighbours(self, noun: int, count: int) -> list[tuple[str, float]]:
+        cosines = self.vectors(np.arange(len(self.words))) @ self.vectors(np.array(noun))
+        cosines[noun] = 0
+        best = np.argsort(-cosines, kind="stable")[:count]
+        return [(self.words[other], round(min(float(cosines[other]), 1), 2)) for other in best if cosines[other] > 0]
+
+    @cached_property
+    def class_ids(self) -> dict[str, int]:
+        return dict(zip(self.class_names, range(len(self.class_names)), strict=True))

@@ -1,0 +1,115 @@
+"""One self-contained page."""
+
+from collections import defaultdict
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import jinja2
+
+from kosoado.document import Link, NounPhrase, Span
+from kosoado.output.formats import Options
+from kosoado.output.japanese_edits import PARTICLES, Tree
+from kosoado.output.reasons import label_of, link_reasons, property_reasons, target_of
+
+if TYPE_CHECKING:
+    from kosoado.result import Result
+
+_FILES = Path(__file__).parent / "page"
+_ASSETS = "<style>\n{}</style>\n<script>\n{}</script>\n".format(*((_FILES / name).read_text("utf-8") for name in ("page.css", "page.js")))
+HEADER = f"""<!DOCTYPE html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>kosoado</title>
+{_ASSETS}</head>
+<body>
+"""
+FOOTER = "</body>\n</html>\n"
+_EXOPHOR_WORDS = {"author": "筆者", "reader": "読者", "someone": "誰か", "something": "何か"}
+_GOLDEN_ANGLE = 137.5  # keeps successive entities' hues far apart
+
+
+class Piece(NamedTuple):
+    """A stretch of the text, or a chip that stands between two."""
+
+    text: str
+    start: int
+    hue: int | None = None
+    property: str | None = None  # of a noun phrase that ends here
+    reasons: list[tuple[str, list[str]]] | None = None
+    targets: str = ""
+    is_chip: bool = False
+
+
+@cache
+def _template() -> jinja2.Template:
+    return jinja2.Template((_FILES / "document.html").read_text("utf-8"), autoescape=True, undefined=jinja2.StrictUndefined)
+
+
+def write(result: "Result", options: Options) -> str:
+    return _template().render(title=None if options.is_alone else result.id, lang=result.lang, pieces=_pieces(result)) + "\n"
+
+
+def fragment_of(result: "Result") -> str:
+    return _ASSETS + write(result, Options())
+
+
+def _pieces(result: "Result") -> list[Piece]:
+    zeros = [link for link in result.links if link.kind == "zero" and result.document.traits_of(link.anaphor).predicate_type != "verbal_noun"]
+    shown = {link.entity for link in zeros} | {entity.id for entity in result.entities if len(entity.mentions) > 1}
+    hues = {entity: round(index * _GOLDEN_ANGLE) % 360 for index, entity in enumerate(sorted(shown - {None}, key=lambda id: id or 0))}
+    colours: dict[int, int] = {}
+    mentions = [(mention, hues[entity.id]) for entity in result.entities if entity.id in hues for mention in entity.mentions]
+    for mention, hue in sorted(mentions, key=lambda pair: -len(pair[0].text)):
+        colours |= dict.fromkeys(range(mention.start, mention.end), hue)
+    chips = _chips(result, zeros, hues)
+    about: defaultdict[int, list[Link | NounPhrase]] = defaultdict(list)
+    chipped = set(map(id, zeros))
+    for link in result.links:
+        about[link.anaphor.head[0]] += [link] * (id(link) not in chipped)
+    properties = {phrase.end: phrase.property for phrase in result.noun_phrases}
+    for phrase in result.noun_phrases:
+        about[phrase.head[0]] += [phrase] * bool(phrase.property)
+    spans: list[Span] = [*(m for entity in result.entities for m in entity.mentions), *(link.anaphor for link in result.links), *result.noun_phrases]
+    cuts = {0, len(result.text), *chips, *(offset for span in spans for offset in (span.start, span.end, *span.head))}
+    pieces = []
+    for start, end in pairwise(sorted(cuts)):
+        pieces += chips.get(start, ())
+        pieces.append(Piece(result.text[start:end], start, colours.get(start), properties.get(end), *_explained(about.get(start, []))))
+    return pieces
+
+
+def _chips(result: "Result", zeros: list[Link], hues: dict[Any, int]) -> dict[int, list[Piece]]:
+    trees = {index: Tree(result.document.sentences[index]) for index in {link.anaphor.place.sentence for link in zeros}}
+    chips: defaultdict[int, list[Piece]] = defaultdict(list)
+    for link in sorted(zeros, key=lambda link: list(PARTICLES).index(link.role or "")):
+        tree, (_, predicate, first, _), role = trees[link.anaphor.place.sentence], link.anaphor.place, link.role or ""
+        # Clauses of a chain start together, so only the first one's subject can stand at that start.
+        follows_clause = any(tree.traits[other].predicate_type == "verb" for other in range(tree.leftmost[predicate], predicate))
+        at = tree.insertion_point(predicate, "wo" if follows_clause else role)
+        name = _EXOPHOR_WORDS[link.exophor or ""] if link.entity is None else result.entities[link.entity].name
+        chips[at].append(Piece(name + PARTICLES[role], at, hues.get(link.entity), None, *_explained([link]), is_chip=True))
+    return chips
+
+
+def _explained(items: list[Link | NounPhrase]) -> tuple[list[tuple[str, list[str]]], str]:
+    reasons, targets = [], []
+    for item in items:
+        if isinstance(item, Link):
+            title = f"{item.anaphor.text}: {label_of(item)} = {target_of(item)} ({item.score:.2f})"
+            reasons.append((title, list(link_reasons(_portable(item.evidence))) if item.evidence else []))
+            targets += [f"{item.antecedent.start}-{item.antecedent.end}"] if item.antecedent else []
+        else:
+            title = f"{item.text}: {item.property} ({item.score:.2f})"
+            reasons.append((title, list(property_reasons(_portable(item.evidence))) if item.evidence else []))
+    return reasons, " ".join(targets)
+
+
+def _portable(evidence: Any) -> Any:
+    """A page is passed around, so it names files without the folders of the machine that made it."""
+    if isinstance(evidence, dict):
+        return {key: value.replace("\\", "/").rpartition("/")[2] if key == "file" else _portable(value) for key, value in evidence.items()}
+    return list(map(_portable, evidence)) if isinstance(evidence, list) else evidence

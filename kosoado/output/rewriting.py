@@ -1,0 +1,73 @@
+"""The text with what it leaves unsaid put back. Everything else stays as it was."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from kosoado.document import Offsets
+from kosoado.errors import InputError
+from kosoado.output import hindi_edits, japanese_edits
+from kosoado.output.edits import Edit
+
+if TYPE_CHECKING:
+    from kosoado.result import Result
+
+THRESHOLDS = {"ja": 0.8, "hi": 0.8}
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    original: str
+    edits: list[Edit]  # in order, and never overlapping
+    _sentences: list[Offsets]
+
+    @cached_property
+    def text(self) -> str:
+        return self._applied(0, len(self.original))
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        """Each rewritten sentence, to be read without the others."""
+        return [self._applied(start, end) for start, end in self._sentences]
+
+    def original_offset(self, offset: int) -> int:
+        """Where an offset of `text` lies in the original. One inside an edit maps to the edit's start."""
+        if not 0 <= offset <= len(self.text):
+            raise IndexError(f"offset {offset} is outside the rewritten text, which has {len(self.text)} characters")
+        index = bisect_right(self._new_starts, offset) - 1
+        if index < 0:
+            return offset
+        edit = self.edits[index]
+        beyond = offset - self._new_starts[index] - len(edit.text)
+        return edit.end + beyond if beyond >= 0 else edit.start
+
+    @cached_property
+    def _new_starts(self) -> list[int]:
+        starts, growth = [], 0
+        for edit in self.edits:
+            starts.append(edit.start + growth)
+            growth += len(edit.text) - (edit.end - edit.start)
+        return starts
+
+    def _applied(self, start: int, end: int) -> str:
+        pieces = []
+        first, stop = (bisect_right(self.edits, offset - 1, key=lambda edit: edit.start) for offset in (start, end))
+        for edit in self.edits[first:stop]:
+            pieces += self.original[start : edit.start], edit.text
+            start = edit.end
+        return "".join([*pieces, self.original[start:end]])
+
+
+def rewrite(result: "Result", threshold: float | None, words: dict[str, str | None]) -> Rewrite:
+    """`words` spells exophors out."""
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise InputError(f"threshold={threshold} is not a probability: give a number from 0 to 1")
+    least = THRESHOLDS[result.lang or "ja"] if threshold is None else threshold
+    links = [link for link in result.links if link.score >= least]
+    edits = hindi_edits.edits_of(result, links) if result.lang == "hi" else japanese_edits.edits_of(result, links, words)
+    kept: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        if not kept or edit.start >= kept[-1].end:
+            kept.append(edit)
+    return Rewrite(result.text, kept, result.sentences)

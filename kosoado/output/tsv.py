@@ -1,0 +1,56 @@
+"""A table with a row for each link."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from kosoado.output.formats import Options
+
+if TYPE_CHECKING:
+    from kosoado.result import Result
+
+COLUMNS = (
+    *("id", "sentence", "kind", "anaphor", "anaphor_start", "anaphor_end", "predicate", "role"),
+    *("filler", "filler_start", "filler_end", "exophor", "entity", "entity_name", "negated", "score"),
+)
+HEADER = "\t".join(COLUMNS) + "\n"
+_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠])")
+_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+
+
+def records_of(result: "Result") -> list[dict[str, Any]]:
+    document, records = result.document, []
+    numbers, number = [], -1
+    for sentence in document.sentences:
+        number += document.keeps_parse or not sentence.parenthetical
+        numbers.append(number)
+    for link in result.links:
+        traits, anaphor, filler = document.traits_of(link.anaphor), link.anaphor, link.antecedent
+        values = (
+            *(result.id, numbers[anaphor.place.sentence], link.kind, anaphor.text, anaphor.start, anaphor.end),
+            *((traits.frame.partition(":")[0] or traits.lemma) if link.role else None, link.role),
+            *((filler.text, filler.start, filler.end) if filler else (None, None, None)),
+            *(link.exophor, link.entity, None if link.entity is None else result.entities[link.entity].name),
+            *(traits.negated if link.role else None, link.score),
+        )
+        records.append(dict(zip(COLUMNS, values, strict=True)))
+    return records
+
+
+def write(result: "Result", options: Options) -> str:
+    return rows_of(record.values() for record in records_of(result))
+
+
+def rows_of(rows: Iterable[Iterable[object]]) -> str:
+    table = io.StringIO()
+    csv.writer(table, csv.excel_tab, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return table.getvalue()
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet shows a cell that begins with an apostrophe as text."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if value is None or isinstance(value, int | float) else _FORMULA.sub("'", _BREAKS.sub(" ", str(value)))

@@ -1,0 +1,1 @@
+"""Text or KNP in, parsed documents out."""

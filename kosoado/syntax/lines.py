@@ -1,0 +1,90 @@
+"""Which line breaks end a sentence, in either language."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from kosoado.document import Language
+from kosoado.syntax.cleaning import EMOJI, INVISIBLE, Edit, Mapped
+
+Lines = Literal["auto", "break", "join"]
+
+_LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
+_MARKER = re.compile(
+    r"(?:#{1,6}\s|[*+>@-]\s|[・•●○■□◆◇▼▲※①-⑳]|[(（]?\d{1,2}[.)．）](?!\d)|第\w{1,3}[章節条]\s)\s*"
+)
+_FINISHED = re.compile(rf"[。．.！？!?｡।॥|…:：{EMOJI}][」』｣）)\"”'’]*$")
+_HAS_STOP = re.compile(r"[。．.！？!?｡।॥|]")
+_CANNOT_END = re.compile(r"(?:[、，,､「『（(]|を|\s(?:ने|को|से|में|का|के|और|कि))$")
+_CANNOT_START = re.compile(r"[、。，．」』）ーんをっゃゅょァィゥェォッャュョン]|[がはにのでともるた][^ぁ-ゖ]|(?:ने|को|से|में|का|की|के)\s")
+_BLANK = " \t\u3000\xa0\ufeff\u200b\x00"
+_UNCOUNTED = re.compile(f"[\u3099\u309a{INVISIBLE}]")
+# A line this long that stops mid-sentence is wrapped even if no other line shows the margin.
+_LONG = {"ja": 30, "hi": 50}
+_NARROWEST = {"ja": 8, "hi": 20}
+
+
+def split_lines(text: str, lang: Language, lines: Lines) -> Iterator[Mapped]:
+    """The stretches that no sentence crosses, with wrapped lines joined and list markers left out."""
+    for block in _blocks(text):
+        contents = [text[start:end] for start, end in block]
+        wrapped = _wrapped(contents, lang) if lines == "auto" else [lines == "join"] * (len(block) - 1)
+        first = 0
+        for index, continues in enumerate([*wrapped, False]):
+            if continues:
+                continue
+            marker = _MARKER.match(contents[first])
+            start = block[first][0] + (marker.end() if marker else 0)
+            joints: list[Edit] = [
+                (block[line][1] - start, block[line + 1][0] - start, " ") for line in range(first, index)
+            ]
+            yield Mapped.of(text[start : block[index][1]], start).edited(joints)
+            first = index + 1
+
+
+def _blocks(text: str) -> Iterator[list[tuple[int, int]]]:
+    """Runs of lines between blank lines, each line without its margins."""
+    block: list[tuple[int, int]] = []
+    previous_end = 0
+    for line in _LINE.finditer(text):
+        content = line.group().strip(_BLANK)
+        if not content:
+            continue
+        if block and text[previous_end : line.start()] not in ("\n", "\r\n", "\r"):
+            yield block
+            block = []
+        start = line.start() + line.group().index(content)
+        block.append((start, start + len(content)))
+        previous_end = line.end()
+    if block:
+        yield block
+
+
+def _wrapped(lines: list[str], lang: Language) -> list[bool]:
+    if len(lines) == 1:
+        return []
+    widths = [_width(line, lang) for line in lines]
+    margin = max(widths)
+    # A Hindi line is full when the next word would not have fitted; Japanese lines break anywhere.
+    reaches = [
+        width + (len(following.split(" ", 1)[0]) + 1 + margin // 10 if lang == "hi" else 2) >= margin
+        for width, following in zip(widths, lines[1:], strict=False)
+    ]
+    shown = margin >= _LONG[lang] or (margin >= _NARROWEST[lang] and Counter(reaches)[True] >= 2)
+    is_prose = any(_HAS_STOP.search(line) for line in lines)
+    return [
+        not (_FINISHED.search(line[-8:]) or line.startswith("#") or _MARKER.match(following))
+        and bool(
+            _CANNOT_END.search(line[-5:])
+            or _CANNOT_START.match(following)
+            or (full and shown and is_prose and not (line.endswith("」") and line.startswith("「")))
+        )
+        for line, following, full in zip(lines, lines[1:], reaches, strict=False)
+    ]
+
+
+def _width(line: str, lang: Language) -> int:
+    """In full-width letters for Japanese, whether the margin was set in letters or in columns."""
+    letters = len(_UNCOUNTED.sub("", line))
+    return letters if lang == "hi" else letters - len(line.encode("ascii", "ignore")) // 2

@@ -1,0 +1,1 @@
+"""Corpus readers, trainers and metrics."""

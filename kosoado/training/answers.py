@@ -1,0 +1,72 @@
+"""Gold labels laid over our own phrases, which need not be the annotators'."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from kosoado.document import Document
+from kosoado.terms import NONE, PROPERTIES, ROLES, SPECIALS
+from kosoado.training.corpora import Gold, phrase_at
+
+
+class Answers(NamedTuple):
+    links: dict[tuple[int, str], set[int]]  # (anaphor, role) to the right candidates
+    is_complete: bool  # whether an anaphor that is not listed has no link
+    parents: dict[int, set[int]]
+    properties: dict[int, int]
+
+    def right(self, anaphor: int, role: str) -> set[int]:
+        """Empty where the labels do not say."""
+        return self.links.get((anaphor, role), {NONE} if self.is_complete else set())
+
+
+def answers_of(gold: Gold, document: Document) -> Answers:
+    pairs = [(sentence, phrase) for sentence in document.sentences for phrase in sentence.phrases]
+    anchors = [sentence.head_offsets(phrase)[1] - 1 for sentence, phrase in pairs]
+    if "relations" in gold:
+        return _from_relations(gold, anchors)
+    by_anchor = {anchor: index for index, anchor in enumerate(anchors)}
+    holders = {
+        offset: index
+        for index, (sentence, phrase) in enumerate(pairs)
+        for word in range(phrase.start, phrase.stop)
+        for offset in range(sentence.starts[word], sentence.ends[word])
+    }
+
+    def headed_in(spans: list[list[int]]) -> set[int]:
+        return {by_anchor[offset] for start, end in spans for offset in range(start, end) if offset in by_anchor}
+
+    links: dict[tuple[int, str], set[int]] = {}
+    for span in gold.get("non_referring", []):
+        links |= {(anaphor, "direct"): {NONE} for anaphor in headed_in([span])}
+    for pronoun in gold.get("pronouns", []):
+        for anaphor in headed_in([[pronoun["start"], pronoun["end"]]]):
+            links[anaphor, "direct"] = headed_in(pronoun["antecedents"])
+    # Pronouns with an antecedent in common are antecedents of each other.
+    nouns_of = {anaphor: right - {NONE} for (anaphor, _), right in links.items()}
+    for anaphor, own in nouns_of.items():
+        links[anaphor, "direct"] |= {other for other, theirs in nouns_of.items() if own & theirs}
+    for item in gold.get("anaphors", []):
+        if (holder := holders.get(item["end"] - 1)) is not None:
+            links[holder, "ga" if item["kind"] == "zero" else "direct"] = headed_in(gold["entities"][item["entity"]])
+    nouns = (noun for noun in gold.get("nouns", []) if noun["end"] - 1 in holders)
+    properties = {holders[noun["end"] - 1]: PROPERTIES.index(noun["property"]) for noun in nouns}
+    return Answers(links, False, {}, properties)
+
+
+def _from_relations(gold: Gold, anchors: list[int]) -> Answers:
+    ours: defaultdict[int, list[int]] = defaultdict(list)
+    for index, anchor in enumerate(anchors):
+        ours[phrase_at(gold, anchor)].append(index)
+    links: dict[tuple[int, str], set[int]] = {}
+    for relation in gold["relations"]:
+        right = set() if relation["required"] else {NONE}
+        for target in relation["accept"]:
+            right |= set(ours[int(target)]) if target.isdigit() else {-1 - SPECIALS.index(target)}
+        if relation["role"] in ROLES["ja"]:
+            links |= {(anaphor, relation["role"]): right for anaphor in ours[relation["phrase"]][:1]}
+    parents = {
+        ours[phrase][-1]: set(ours[parent]) if parent >= 0 else {NONE}
+        for phrase, (parent, *_) in enumerate(gold["phrases"])
+        if ours[phrase]
+    }
+    return Answers(links, True, parents, {})

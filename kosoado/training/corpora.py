@@ -1,0 +1,95 @@
+"""Annotated documents of every kind, as dictionaries in the gold format."""
+
+import hashlib
+import json
+import zlib
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from kosoado.errors import InputError
+from kosoado.files import ending_of, read_lines, read_text
+from kosoado.syntax.knp import document_of, parse_document, split_documents
+from kosoado.terms import PROPERTIES
+from kosoado.training.knp_corpus import Gold, gold_of
+
+
+
+__all__ = ["Gold", "is_held_out", "is_knp", "phrase_at", "read_gold"]
+
+
+def read_gold(
+    paths: Iterable[Path],
+    *,
+    ids: Iterable[Path] = (),
+    texts: Path | None = None,
+    split: str | None = None,
+    keep_parse: bool = False,
+) -> list[Gold]:
+    """From KNP files or folders of them, and from JSON Lines files.
+
+    `ids` lists the KNP documents to use. `texts` is the folder of the sources of labels that hold only offsets.
+    `split` picks from labels that name one. With `keep_parse`, a KNP document carries its own under "parse".
+    """
+    wanted = {name for path in ids for name in read_text(path).split()}
+    golds: list[Gold] = []
+    for path in paths:
+        if not is_knp(path):
+            chosen = (gold for gold in _json_lines(path) if not split or gold.get("split", split) == split)
+            golds += [gold if "text" in gold else gold | {"text": _text_of(gold, texts)} for gold in chosen]
+            continue
+        for file in sorted(path.rglob("*.knp")) if path.is_dir() else [path]:
+            for name, first_line, lines in split_documents(read_lines(file)):
+                if not wanted or name in wanted:
+                    parsed = parse_document(lines, str(file), first_line)
+                    gold = gold_of(parsed, restore_parentheses=not keep_parse) | {"id": name or file.stem}
+                    golds.append(gold | {"parse": document_of(parsed)} if keep_parse else gold)
+    return golds
+
+
+def is_knp(path: Path) -> bool:
+    return path.is_dir() or ending_of(path) == ".knp"
+
+
+def _json_lines(path: Path) -> Iterator[Gold]:
+    for number, line in enumerate(read_lines(path, "utf-8"), 1):
+        if line.strip():
+            try:
+                gold = json.loads(line)
+            except ValueError as error:
+                raise InputError(f"{path}, line {number}: not JSON ({error})") from None
+            if not isinstance(gold, dict) or not gold.keys() & {"relations", "pronouns", "nouns", "anaphors"}:
+                raise InputError(f'{path}, line {number}: no labels; expected "relations", "pronouns", "nouns" or "anaphors"')
+            for span in (*gold.get("nouns", ()), *gold.get("pronouns", ()), *gold.get("anaphors", ())):
+                if not (isinstance(span, dict) and all(isinstance(span.get(key), int) for key in ("start", "end"))):
+                    raise InputError(f'{path}, line {number}: each label needs a "start" and an "end", in code points')
+            if unknown := [noun.get("property") for noun in gold.get("nouns", ()) if noun.get("property") not in PROPERTIES]:
+                raise InputError(f"{path}, line {number}: unknown property {unknown[0]!r}; choose from {', '.join(PROPERTIES)}")
+            yield gold | {"id": str(gold.get("id", f"{path.stem}-{number}"))}
+
+
+@lru_cache(16)
+def _source_lines(path: Path) -> list[str]:
+    return read_text(path, "utf-8").split("\n")
+
+
+def _text_of(labels: Gold, texts: Path | None) -> str:
+    if texts is None or "source" not in labels:
+        raise InputError(f'{labels["id"]} has no "text": add it, or give the folder of its "source" with --texts')
+    lines = _source_lines(texts / labels["source"])
+    text = "\n".join(line.strip() for first, last in labels["lines"] for line in lines[first - 1 : last])
+    if not hashlib.sha256(text.encode()).hexdigest().startswith(labels["sha256"]):
+        raise InputError(f"{labels['id']}: {labels['source']} is not the text that was labelled")
+    return text
+
+
+def is_held_out(gold: Gold) -> bool:
+    """A fixed tenth of the documents is kept from every network, to fit the ranker that is stacked on them."""
+    return zlib.crc32(gold["id"].encode()) % 10 == 0
+
+
+def phrase_at(gold: Gold, offset: int) -> int:
+    """The annotated phrase that holds a character."""
+    runs = gold["runs"]
+    return int(runs[max(bisect_right(runs, offset, key=lambda run: run[0]) - 1, 0)][1])

@@ -1,0 +1,153 @@
+"""Fine-tunes the context encoder, or fits a head on a frozen one."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from kosoado.document import Document, Language
+from kosoado.engine.encoder import PAIR_SCALE, relations_of
+from kosoado.engine.windows import BIASES, Places, Window, Windows
+from kosoado.terms import NONE, PROPERTIES, SPECIALS
+from kosoado.training.answers import Answers
+from kosoado.training.batches import Labelled
+from kosoado.training.encoder_network import Body, Head
+from kosoado.training.fitting import fit, half_precision
+
+_SUBWORDS_A_BATCH = 800
+_FROZEN_LAYERS = 2
+_LAYER_DECAY = 0.93
+_IMPOSSIBLE = -1e4
+
+
+class Lesson(NamedTuple):
+    """A window with its answers. Candidates are the specials, then the window's phrases."""
+
+    subwords: torch.Tensor
+    pooling: torch.Tensor
+    tags: torch.Tensor
+    biases: torch.Tensor  # [anaphor, candidate, 3]
+    allowed: torch.Tensor  # [relation, anaphor, candidate]
+    right: torch.Tensor
+    properties: torch.Tensor
+
+
+def lessons_of(labelled: Iterable[Labelled], body: Body) -> list[Lesson]:
+    windows = Windows(body.vocabulary)
+    lessons = (lesson for _, document, answers in labelled for lesson in _lessons(document, answers, windows))
+    return [lesson for lesson in lessons if lesson.right.any() or (lesson.properties >= 0).any()]
+
+
+def _lessons(document: Document, answers: Answers, windows: Windows) -> Iterator[Lesson]:
+    if document.lang and document.sentences:
+        places, parts = windows.of(document)
+        own_sentence = np.repeat(range(len(document.sentences)), [len(s.phrases) for s in document.sentences])
+        for window in parts:
+            yield _lesson(window, places, own_sentence, answers, document.lang)
+
+
+def _lesson(window: Window, places: Places, own_sentence: np.ndarray, answers: Answers, lang: Language) -> Lesson:
+    relations, phrases = relations_of(lang), window.phrases
+    anaphors, candidates = phrases[:, None], phrases[None, :]
+    columns = {-1 - index: index for index in range(len(SPECIALS))}
+    columns |= {phrase: len(SPECIALS) + index for index, phrase in enumerate(phrases.tolist())}
+    allowed = np.ones((len(relations), len(phrases), len(columns)), bool)
+    right = np.zeros_like(allowed)
+    same_sentence = own_sentence[anaphors] == own_sentence[candidates]
+    for index, relation in enumerate(relations):
+        before, after = candidates < anaphors, (candidates > anaphors) & same_sentence
+        by_relation = {"parent": after, "direct": before if lang == "ja" else before | after}
+        allowed[index, :, len(SPECIALS) :] = by_relation.get(relation, before | after)
+        for row, phrase in enumerate(phrases.tolist()[window.context :], window.context):
+            targets = answers.parents.get(phrase, ()) if relation == "parent" else answers.right(phrase, relation)
+            right[index, row, [columns[target] for target in targets if target in columns]] = True
+    properties = [answers.properties.get(phrase, -1) for phrase in phrases.tolist()]
+    properties[: window.context] = [-1] * window.context
+    biases = places.biases(anaphors, candidates).astype(np.uint8)
+    arrays = (window.subwords, window.pooling, window.tags, biases, allowed, right & allowed, properties)
+    return Lesson(*map(torch.tensor, arrays))
+
+
+def _scores(output: torch.Tensor, lesson: Lesson) -> torch.Tensor:
+    """What `Encoding.scores` computes at run time, for every pair at once."""
+    vectors = output[:, len(PROPERTIES) :].view(len(output), len(lesson.allowed), -1).transpose(0, 1)
+    biases, (sources, targets) = vectors[..., :BIASES], vectors[..., BIASES:].chunk(2, -1)
+    chosen = biases.gather(2, lesson.biases.long().flatten(1).expand(len(biases), -1, -1))
+    pairs = PAIR_SCALE * sources @ targets.transpose(1, 2) + chosen.view(*sources.shape[:2], -1, 3).sum(3)
+    return torch.cat([biases[..., : len(SPECIALS)], pairs], 2).masked_fill(~lesson.allowed, _IMPOSSIBLE)
+
+
+def train_encoder(
+    body: Body,
+    head: Head,
+    lessons: list[Lesson],
+    dev: list[Lesson],
+    *,
+    epochs: int,
+    tune_body: bool,
+    rate: float = 1.0,
+    checkpoint: Path | None = None,
+) -> None:
+    model = torch.nn.ModuleList([body, head] if tune_body else [head])
+    groups = [{"params": list(head.parameters()), "lr": 1.5e-3 * rate, "weight_decay": 0.05}]
+    for depth, layer in enumerate(reversed(body.layers)):
+        layer.requires_grad_(tune_body and len(body.layers) - depth > min(_FROZEN_LAYERS, len(body.layers) - 1))
+        if parameters := [parameter for parameter in layer.parameters() if parameter.requires_grad]:
+            groups.append({"params": parameters, "lr": 1.1e-4 * rate * _LAYER_DECAY**depth, "weight_decay": 0.01})
+    body.eval()
+    frozen_states: dict[int, torch.Tensor] = {}
+
+    def outputs(batch: list[Lesson]) -> list[torch.Tensor]:
+        with half_precision():
+            if tune_body:
+                states = body([lesson.subwords for lesson in batch])
+            else:
+                for lesson in batch:
+                    if id(lesson) not in frozen_states:
+                        frozen_states[id(lesson)] = body([lesson.subwords])[0].bfloat16()
+                states = [frozen_states[id(lesson)].float() for lesson in batch]
+            return list(head(states, [lesson.pooling for lesson in batch], [lesson.tags for lesson in batch]))
+
+    def loss_of(batch: list[Lesson]) -> torch.Tensor:
+        total = torch.zeros(())
+        for output, lesson in zip(outputs(batch), batch, strict=True):
+            # Any mention of the right entity will do, so their probabilities are summed.
+            likelihoods = _scores(output, lesson).log_softmax(2).masked_fill(~lesson.right, _IMPOSSIBLE).logsumexp(2)
+            total = total - likelihoods[lesson.right.any(2)].sum()
+            classes = output[:, : len(PROPERTIES)]
+            total = total + torch.nn.functional.cross_entropy(classes, lesson.properties, ignore_index=-1, reduction="sum")
+        return total / (_SUBWORDS_A_BATCH / 3)
+
+    def figures() -> dict[str | int, float]:
+        """F1 for each relation, and accuracy for the property, over our own phrases."""
+        right: Counter[str | int] = Counter()
+        total: Counter[str | int] = Counter()
+        for batch in _batches(dev, random.Random(0)):
+            for output, lesson in zip(outputs(batch), batch, strict=True):
+                best = _scores(output, lesson).argmax(2, keepdim=True)
+                answered = (best[..., 0] != -1 - NONE) & lesson.right.any(2)
+                hit = lesson.right.gather(2, best)[..., 0] & answered
+                wanted = hit | (lesson.right.any(2) & ~lesson.right[..., -1 - NONE])
+                right.update(dict(enumerate((2 * hit.sum(1)).tolist())))
+                total.update(dict(enumerate((answered.sum(1) + wanted.sum(1)).tolist())))
+                right["property"] += int((output[:, : len(PROPERTIES)].argmax(1) == lesson.properties).sum())
+                total["property"] += int((lesson.properties >= 0).sum())
+        return {name: round(100 * right[name] / count, 1) for name, count in total.items() if count}
+
+    fit(model, groups, lambda shuffler: _batches(lessons, shuffler), loss_of, epochs=epochs, checkpoint=checkpoint, after_epoch=figures)
+
+
+def _batches(lessons: list[Lesson], shuffler: random.Random) -> list[list[Lesson]]:
+    batches: list[list[Lesson]] = []
+    size = _SUBWORDS_A_BATCH
+    for lesson in shuffler.sample(lessons, len(lessons)):
+        if size >= _SUBWORDS_A_BATCH:
+            batches.append([])
+            size = 0
+        batches[-1].append(lesson)
+        size += len(lesson.subwords)
+    return batches

@@ -1,0 +1,141 @@
+"""The figures that `kosoado evaluate` prints. docs/accuracy.md defines each."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from kosoado.document import Link, Span
+from kosoado.result import Result
+from kosoado.terms import EXOPHORS
+from kosoado.training.corpora import Gold, phrase_at
+
+_ZERO_PLACES = {"zero": "zero_in_text", "exo": "zero_exophoric"}
+_BINS = 10
+
+
+def _anchor(span: Span) -> int:
+    """A span is matched by the last letter of its head, so our segmentation need not be the corpus's."""
+    return span.head[1] - 1
+
+
+def _within(span: Span | None, spans: Iterable[Iterable[int]]) -> bool:
+    return span is not None and any(start <= _anchor(span) < end for start, end in spans)
+
+
+class Scores:
+    def __init__(self) -> None:
+        self.right: Counter[str] = Counter()
+        self.given: Counter[str] = Counter()
+        self.wanted: Counter[str] = Counter()
+        self.verdicts: list[tuple[Link, bool]] = []  # for each link that the labels can judge
+
+    def add(self, gold: Gold, result: Result) -> None:
+        if "relations" in gold:
+            self._relations(gold, result)
+        if "pronouns" in gold:
+            self._pronouns(gold, result)
+        if "anaphors" in gold:
+            self._anaphors(gold, result)
+        for noun in gold.get("nouns", ()):
+            holders = [phrase for phrase in result.noun_phrases if phrase.start < noun["end"] <= phrase.end]
+            found = min(holders, key=lambda phrase: len(phrase.text)).property if holders else None
+            self._count(found == noun["property"], "property", f"property_{noun['property']}")
+
+    def _count(self, is_right: bool, *names: str) -> None:
+        self.given.update(names)
+        self.wanted.update(names)
+        self.right.update(names if is_right else ())
+
+    def _relations(self, gold: Gold, result: Result) -> None:
+        phrases = gold["phrases"]
+        relations = {(relation["phrase"], relation["role"]): relation for relation in gold["relations"]}
+        answers: dict[tuple[int, str], str] = {}
+        for link in sorted(result.links, key=lambda link: -link.score):
+            if link.antecedent is None and link.exophor not in EXOPHORS:
+                continue
+            slot = phrase_at(gold, _anchor(link.anaphor)), link.role or link.kind
+            target = str(phrase_at(gold, _anchor(link.antecedent))) if link.antecedent else str(link.exophor)
+            place = None if slot in answers else relations.get(slot, {"accept": {}})["accept"].get(target)
+            answers.setdefault(slot, target)
+            names = _names(slot[1], place or _place(phrases, *slot, target), phrases[slot[0]][1])
+            self.given.update(names)
+            self.right.update(names if place else ())
+            self.verdicts.append((link, bool(place)))
+        for slot, relation in relations.items():
+            if place := relation["accept"].get(answers.get(slot)) or relation["required"]:
+                self.wanted.update(_names(slot[1], place, phrases[slot[0]][1]))
+        for item in gold["definite_nps"]:
+            kind, target = "exophoric", ""
+            for role in ("indirect", "direct"):
+                answer = answers.get((item["phrase"], role), "")
+                kind, target = (role, answer) if answer.isdigit() and int(answer) < item["determiner"] else (kind, target)
+            self._count(kind == item["type"], "definite_np_type")
+            self._count(kind == item["type"] and (kind == "exophoric" or target in item["accept"]), "definite_np")
+
+    def _pronouns(self, gold: Gold, result: Result) -> None:
+        links = [link for link in result.links if link.kind == "direct" and link.antecedent]
+        for pronoun in gold["pronouns"]:
+            own = [link for link in links if _within(link.anaphor, [(pronoun["start"], pronoun["end"])])]
+            link = max(own, key=lambda link: link.score, default=None)
+            is_right = link is not None and _within(link.antecedent, pronoun["antecedents"])
+            self._count(is_right, "pronouns", f"pronouns_{_pronoun_kind(gold['text'][pronoun['start'] : pronoun['end']])}")
+            self.verdicts += [(link, is_right)] if link else []
+        for span in gold.get("non_referring", ()):
+            wrong = [link for link in links if _within(link.anaphor, [span])]
+            self._count(not wrong, "left_alone")
+            self.verdicts += [(link, False) for link in wrong]
+
+    def _anaphors(self, gold: Gold, result: Result) -> None:
+        """Long documents, where only anaphors with an antecedent in the text are labelled."""
+        for item in gold["anaphors"]:
+            is_zero = item["kind"] == "zero"
+            own = (link for link in result.links if (link.role == "ga" if is_zero else link.kind == "direct"))
+            link = next((link for link in own if link.anaphor.start < item["end"] <= link.anaphor.end), None)
+            mentions = gold["entities"][item["entity"]]
+            is_right = link is not None and _within(link.antecedent, mentions)
+            if link and link.exophor == "author":  # the narrator's 私 is labelled as an entity
+                is_right = any(other.exophor == "author" and other.kind == "direct" and _within(other.anaphor, mentions) for other in result.links)
+            self._count(is_right, "long_zero_subjects" if is_zero else "long_pronouns")
+
+    def calibration_error(self) -> float:
+        """The gap between score and share of right links, averaged over ten bins of score."""
+        scores, right = np.array([(link.score, is_right) for link, is_right in self.verdicts]).T
+        gaps = np.bincount((scores * _BINS).astype(int).clip(max=_BINS - 1), scores - right)
+        return round(float(abs(gaps).sum() / len(scores)), 3)
+
+    def figures(self) -> dict[str, Any]:
+        """F1 throughout: where every item gets one answer, that is accuracy."""
+        names = sorted(self.wanted)
+        figures: dict[str, Any] = {name: round(200 * self.right[name] / (self.given[name] + self.wanted[name]), 1) for name in names}
+        if self.verdicts:
+            figures["calibration_error"] = self.calibration_error()
+        return figures | {"items": {name: self.wanted[name] for name in names}}
+
+
+def _place(phrases: list[Any], anaphor: int, role: str, target: str) -> str:
+    if not target.isdigit():
+        return "exo"
+    parent, _, particle = phrases[int(target)]
+    if parent == anaphor and particle == role:
+        return "overt"
+    return "dep" if parent == anaphor or phrases[anaphor][0] == int(target) else "zero"
+
+
+def _names(role: str, place: str, is_verbal: bool) -> list[str]:
+    if role == "direct":
+        return ["coreference"]
+    if role == "indirect":
+        return ["bridging"] + ["bridging_distant"] * (place == "zero")
+    if not is_verbal or place == "overt":
+        return ["arguments"]
+    return ["arguments", "case"] if place == "dep" else ["arguments", "zero", _ZERO_PLACES[place]]
+
+
+def _pronoun_kind(form: str) -> str:
+    from kosoado.syntax.cleaning import fold
+    from kosoado.syntax.hindi_tables import PRONOUNS
+
+    pronoun = PRONOUNS.get(fold(form))
+    return pronoun.kind if pronoun else "other"

@@ -1,0 +1,139 @@
+"""Trains the tournaments and the anaphora type classifier, and cross-validates the paper's configurations."""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from kosoado.arrays import group_starts, spread
+from kosoado.engine.conditions import Conditions
+from kosoado.engine.models import Models
+from kosoado.engine.options import Scorer
+from kosoado.engine.tournament import CONFIGURATIONS, TYPES, Contest, Tournaments, matches, play
+from kosoado.training.batches import Labelled, batch_of, groups_of
+from kosoado.training.corpora import phrase_at
+from kosoado.training.properties import fit_classes
+
+_CROSS_SCALE = 0.15  # crosses are many and mostly noise, so they are penalised more than plain features
+_MODELS = ("direct", "indirect", "single")
+
+
+class Cases(NamedTuple):
+    contest: Contest
+    types: np.ndarray
+    right: np.ndarray  # for each candidate, under its anaphor's type
+    folds: np.ndarray
+    total: int  # of the corpus's items, those that the parser missed included
+
+
+def cases_of(items: Sequence[Labelled], models: Models) -> Cases:
+    items = [item for item in items if item.gold.get("definite_nps")]
+    contests, types, right, folds = [], [], [], []
+    for group in groups_of(items, 20_000):
+        table = batch_of(group, models.knowledge).table
+        conditions = Conditions(table)
+        models.properties("balanced").decide(table, conditions)
+        golds = [group[document].gold for document in table.document.tolist()]
+        anchors = [table.sentences[s].head_offsets(phrase)[1] - 1 for s, phrase in zip(table.sentence, table.phrases, strict=True)]
+        theirs = list(map(phrase_at, golds, anchors))
+        for contest in Scorer(table, conditions, models.classifier("ja"), models.link_rules("ja")).contests():
+            labels = [next((i for i in golds[row]["definite_nps"] if i["phrase"] == theirs[row]), None) for row in contest.anaphors]
+            contests.append(contest)
+            types += [TYPES.index(label["type"]) if label else -1 for label in labels]
+            accepted = [label["accept"] if label else () for label in labels]
+            right += [str(theirs[row]) in accepted[owner] for owner, row in zip(contest.owner, contest.candidates, strict=True)]
+            folds += [zlib.crc32(golds[row]["id"].encode()) // 10 for row in contest.anaphors]
+    offsets = np.cumsum([0, *(len(contest.anaphors) for contest in contests)])
+    shifted = [contest._replace(owner=contest.owner + offset) for contest, offset in zip(contests, offsets, strict=False)]
+    parts: list[Any] = [np.concatenate(part) for part in zip(*shifted, strict=True)]
+    joined = Contest(*parts)._replace(lemmas=[lemma for contest in contests for lemma in contest.lemmas])
+    return Cases(joined, np.array(types), np.array(right), np.array(folds), sum(len(item.gold["definite_nps"]) for item in items))
+
+
+def _nearest_right(cases: Cases) -> np.ndarray:
+    rows = np.flatnonzero(cases.right)
+    rows = rows[group_starts(cases.contest.owner[rows])]
+    nearest = np.full(len(cases.types), -1)
+    nearest[cases.contest.owner[rows]] = rows
+    return nearest
+
+
+def _fit_tournament(cases: Cases, used: np.ndarray) -> np.ndarray:
+    """The antecedent meets every wrong candidate."""
+    from sklearn.linear_model import LogisticRegression
+
+    contest, nearest = cases.contest, _nearest_right(cases)
+    anaphors = np.flatnonzero(used & (nearest >= 0))
+    owners, rivals = spread(np.searchsorted(contest.owner, anaphors), np.searchsorted(contest.owner, anaphors, "right"))
+    winners, rivals = nearest[anaphors][owners][~cases.right[rivals]], rivals[~cases.right[rivals]]
+    match = matches(contest, np.maximum(winners, rivals), np.minimum(winners, rivals))
+    left, right = np.triu_indices(match.shape[1])
+    scales = np.where(left == 0, 1, _CROSS_SCALE).astype(np.float32)
+    crosses = np.zeros((match.shape[1], match.shape[1]))
+    if len(set(winners > rivals)) == 2:
+        model = LogisticRegression(C=0.1, fit_intercept=False, max_iter=200, tol=3e-4)
+        crosses[left, right] = model.fit(match[:, left] * match[:, right] * scales, winners > rivals).coef_[0] * scales
+    return crosses
+
+
+def _fit_tournaments(cases: Cases, used: np.ndarray, names: Sequence[str]) -> dict[str, np.ndarray]:
+    by_type = {"direct": cases.types == 0, "indirect": cases.types == 1, "single": cases.types < 2}
+    return {name: _fit_tournament(cases, used & by_type[name]) for name in names}
+
+
+def _fit_types(cases: Cases, used: np.ndarray, crosses: dict[str, np.ndarray], configuration: str) -> dict[str, Any]:
+    """A tournament's true antecedent where the anaphor has its type, and otherwise a pseudo-antecedent: its winner."""
+    contest, nearest = cases.contest, _nearest_right(cases)
+    is_own = {"direct": cases.types == 0, "indirect": cases.types == 1, "single": cases.types < 2}
+    winners = {name: play(contest, matrix) for name, matrix in crosses.items()}
+    winners = {name: np.where(is_own[name] & (nearest >= 0) & ~cases.right[won], nearest, won) for name, won in winners.items()}
+    rows = np.flatnonzero(used & (cases.types >= 0))
+    heads = [lemma for lemma, count in sorted(Counter(contest.lemmas[row] for row in rows).items()) if count > 1]
+    features = contest.type_features(configuration, winners)[rows]
+    by_head = np.array(contest.lemmas)[rows, None] == np.array(heads, str)
+    crossed = sparse.kron(sparse.csr_array(np.column_stack([features, 1.5 * by_head])), sparse.eye_array(len(TYPES)), "csr")
+    weights = fit_classes(crossed, cases.types[rows], penalty=4).reshape(-1, len(TYPES))
+    return {
+        "configuration": configuration,
+        "tournaments": {name: matrix.round(4).tolist() for name, matrix in crosses.items()},
+        "types": weights[: features.shape[1]].round(3).tolist(),
+        "heads": dict(zip(heads, (1.5 * weights[features.shape[1] :]).round(3).tolist(), strict=True)),
+    }
+
+
+def train_tournaments(cases: Cases, configuration: str) -> dict[str, Any]:
+    everything = cases.types >= 0
+    crosses = _fit_tournaments(cases, everything, _MODELS[2:] if configuration == "sS/C" else _MODELS[:2])
+    return _fit_types(cases, everything, crosses, configuration)
+
+
+def cross_validate(cases: Cases, folds: int = 10) -> dict[str, Any]:
+    """The paper's Tables 2 and 3. Documents are split; an item that the parser misses counts as wrong."""
+    contest, known = cases.contest, cases.types >= 0
+    selected = {name: np.zeros(len(known), bool) for name in _MODELS}
+    typed = {name: np.full(len(known), -1) for name in CONFIGURATIONS}
+    for fold in range(folds):
+        tested = known & (cases.folds % folds == fold)
+        crosses = _fit_tournaments(cases, known & ~tested, _MODELS)
+        for name, matrix in crosses.items():
+            selected[name][tested] = np.append(cases.right, False)[play(contest, matrix)][tested]
+        for name in CONFIGURATIONS:
+            typed[name][tested] = Tournaments(_fit_types(cases, known & ~tested, crosses, name)).resolve(contest).types.argmax(1)[tested]
+    separate = np.where(cases.types == 0, selected["direct"], selected["indirect"])
+
+    def percent(count: float, total: float) -> float:
+        return round(100 * float(count) / max(float(total), 1), 1)
+
+    kinds = {"direct": cases.types == 0, "indirect": cases.types == 1, "overall": known & (cases.types < 2)}
+    figures: dict[str, Any] = {"items": {"all": cases.total, **{name: int((cases.types == i).sum()) for i, name in enumerate(TYPES)}}}
+    for name, found in (("single", selected["single"]), ("separate", separate)):
+        figures[f"selection, {name}"] = {kind: percent((found & mask).sum(), mask.sum()) for kind, mask in kinds.items()}
+    for name, guesses in typed.items():
+        hits = known & (guesses == cases.types)
+        found = (selected["single"] if name == "sS/C" else separate) | (cases.types == 2)
+        figures[name] = {kind: percent(2 * (hits & (guesses == i)).sum(), (guesses == i).sum() + (cases.types == i).sum()) for i, kind in enumerate(TYPES)}
+        figures[name] |= {"definite_np_type": percent(hits.sum(), cases.total), "definite_np": percent((hits & found).sum(), cases.total)}
+    return figures

@@ -1,0 +1,101 @@
+"""What the parser learns from: each word's tags and head, from KNP corpora and the Hindi treebank."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from kosoado.document import Sentence
+from kosoado.errors import InputError
+from kosoado.syntax import hindi_words, japanese
+from kosoado.syntax.cleaning import fold
+from kosoado.syntax.japanese_words import tag_of
+from kosoado.training.corpora import Gold, phrase_at
+
+NO_ARC = -100
+
+
+@dataclass
+class Example:
+    sentence: Sentence
+    tags: dict[str, list[str | None]]  # None where there is nothing to learn
+    heads: list[int]
+    can_head: list[bool]
+
+
+def japanese_examples(golds: Iterable[Gold]) -> Iterator[Example]:
+    """The corpus's phrases laid over the words that MeCab really produces."""
+    for gold in golds:
+        words = {offset: word for word in gold["words"] for offset in range(word["start"], word["end"])}
+        for sentence in japanese.split_sentences(gold["text"], "break"):
+            if all(start in words and end - 1 in words for start, end in zip(sentence.starts, sentence.ends, strict=True)):
+                yield _japanese_example(gold, words, sentence)
+
+
+def _japanese_example(gold: Gold, words: dict[int, Gold], sentence: Sentence) -> Example:
+    length = len(sentence.words)
+    tags: dict[str, list[str | None]] = {"opens": [], "tag": [], "name": [], "relation": [None] * length}
+    first_word: dict[int, int] = {}
+    phrase_start = 0
+    for index, (word, start, end) in enumerate(zip(sentence.words, sentence.starts, sentence.ends, strict=True)):
+        theirs = words[start]
+        is_new = index == 0 or phrase_at(gold, start) != phrase_at(gold, sentence.starts[index - 1])
+        opens = (theirs["opens"] or "phrase") if is_new else ""
+        phrase_start = index if opens else phrase_start
+        for offset in (start, end - 1):
+            first_word.setdefault(phrase_at(gold, offset), phrase_start)
+        tags["opens"].append(opens)
+        tags["tag"].append(theirs["tag"] if (theirs["start"], theirs["end"]) == (start, end) else tag_of(word))
+        tags["name"].append(words[end - 1]["name"])
+    heads = [NO_ARC] * length
+    for index in range(length - 1):
+        phrase = phrase_at(gold, sentence.ends[index] - 1)
+        if tags["opens"][index + 1] and first_word.get(gold["phrases"][phrase][0], -1) > index:
+            heads[index] = first_word[gold["phrases"][phrase][0]]
+            tags["relation"][index] = gold["dependency_types"][phrase]
+    return Example(sentence, tags, heads, [bool(opens) for opens in tags["opens"]])
+
+
+def hindi_examples(paths: Iterable[Path]) -> Iterator[Example]:
+    """From the Hindi treebank's CoNLL files."""
+    for path in paths:
+        for file in sorted(path.iterdir()) if path.is_dir() else [path]:
+            for block in file.read_text("utf-8-sig").split("\n\n"):
+                rows = [line.split("\t") for line in block.split("\n") if line.strip()]
+                if any(len(row) < 8 or not row[6].isdigit() for row in rows):
+                    raise InputError(f"{file} is not in the Hindi treebank's CoNLL format")
+                if any(row[1] != "NULL" for row in rows):
+                    yield _hindi_example(rows)
+
+
+def _hindi_example(rows: list[list[str]]) -> Example:
+    parents = {row[0]: row[6] for row in rows}
+    kept = [row for row in rows if row[1] != "NULL"]
+    positions = {row[0]: index for index, row in enumerate(kept)}
+    words = [hindi_words.untagged(row[1]) for row in kept]
+    tags: dict[str, list[str | None]] = {}
+    heads, chunk = [], ""
+    for index, (row, word) in enumerate(zip(kept, words, strict=True)):
+        features = dict(feature.partition("-")[::2] for feature in row[5].split("|"))
+        parent = row[6]
+        for _ in rows:  # a dropped NULL hands its dependents to its own head
+            parent = parent if parent in positions else parents.get(parent, "0")
+        heads.append(positions.get(parent, index))
+        values = {
+            "opens": "chunk" if features.get("chunkId") != chunk else "",
+            "pos": row[4],
+            "lemma": hindi_words.lemma_rule(word.text, fold(row[2]) if row[4] != "SYM" else word.text),
+            "gender": _one_of(features.get("gen"), "m", "f"),
+            "number": _one_of(features.get("num"), "sg", "pl"),
+            "person": _one_of(features.get("pers"), "1", "2", "2h", "3", "3h"),
+            "case": _one_of(features.get("case"), "d", "o"),
+            "relation": row[7],
+        }
+        chunk = features.get("chunkId", "")
+        for name, value in values.items():
+            tags.setdefault(name, []).append(value)
+    sentence = Sentence(words, range(len(words)), range(1, len(words) + 1), (0, len(words)))
+    return Example(sentence, tags, heads, [True] * len(words))
+
+
+def _one_of(value: str | None, *allowed: str) -> str:
+    return value if value and value in allowed else ""
