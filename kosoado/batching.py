@@ -22,7 +22,9 @@ def batched(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -
         yield batch
 
 
-def ordered_map(executor: Executor, function: Callable[[Item], Output], items: Iterable[Item], ahead: int) -> Iterator[Output]:
+def ordered_map(
+    executor: Executor, function: Callable[[Item], Output], items: Iterable[Item], ahead: int
+) -> Iterator[Output]:
     """Unlike `Executor.map`, reads only `ahead` items beyond the results that it has given."""
     running: deque[Future[Output]] = deque()
     for item in items:

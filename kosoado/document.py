@@ -127,7 +127,9 @@ class Document:
             return " ".join(text.split())
         if text.isprintable() and "（" not in text and "(" not in text:
             return text
-        spans = dict.fromkeys((sentence.starts[word], sentence.ends[word]) for word in range(place.first_word, place.last_word + 1))
+        spans = dict.fromkeys(
+            (sentence.starts[word], sentence.ends[word]) for word in range(place.first_word, place.last_word + 1)
+        )
         return "".join("".join(filter(str.isprintable, self.text[start:end])) or " " for start, end in spans)
 
 

@@ -41,7 +41,12 @@ class Resolver:
         if not isinstance(threads, int) or threads < 1:
             raise InputError(f"threads={threads!r} is not possible: give a whole number from 1")
         folder = Folder.open(kb)
-        self._options = {"kb": kb and folder.path, "method": method, "threads": threads, "property_scoring": property_scoring}
+        self._options = {
+            "kb": kb and folder.path,
+            "method": method,
+            "threads": threads,
+            "property_scoring": property_scoring,
+        }
         self._parser = Parser(folder, threads)
         self.knowledge = KnowledgeBase(folder, self._parser)
         self._engine = Engine(Models(self.knowledge, threads), method, property_scoring)
@@ -49,11 +54,15 @@ class Resolver:
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Resolver, **self._options), ()  # type: ignore[arg-type]
 
-    def resolve(self, text: Any, *, lang: Language | None = None, lines: Lines = "auto", explain: bool = False) -> Result:
+    def resolve(
+        self, text: Any, *, lang: Language | None = None, lines: Lines = "auto", explain: bool = False
+    ) -> Result:
         """`text` is a str; or a rhoknp `Document` or pyknp `BList`s, whose parse is kept."""
         return next(self.resolve_many([text], lang=lang, lines=lines, explain=explain))
 
-    def resolve_many(self, texts: Iterable[Any], *, lang: Language | None = None, lines: Lines = "auto", explain: bool = False) -> Iterator[Result]:
+    def resolve_many(
+        self, texts: Iterable[Any], *, lang: Language | None = None, lines: Lines = "auto", explain: bool = False
+    ) -> Iterator[Result]:
         """Lazily, in order. Each text is what `resolve` takes, or a mapping with "text" and perhaps "id" and "meta"."""
         _check("lang", lang, (*get_args(Language), None))
         _check("lines", lines, get_args(Lines))
@@ -94,7 +103,9 @@ def _document(source: Any, lang: Language | None, lines: Lines) -> Document:
             return document_of(parsed)
         source = parsed.text
     if len(source) > MAX_CHARACTERS:
-        raise InputError(f"the text has {len(source):,} characters, and the limit is {MAX_CHARACTERS:,}: split it into documents")
+        raise InputError(
+            f"the text has {len(source):,} characters, and the limit is {MAX_CHARACTERS:,}: split it into documents"
+        )
     return segment(source, lang, lines)
 
 
@@ -105,5 +116,7 @@ def resolve_batch(parser: Parser, engine: Engine, results: list[Result], *, expl
         if own := [result for result in results if result.lang == lang and result.document.sentences]:
             settings = engine.settings(lang)
             reading = engine.read([result.document for result in own], lang, settings)
-            for result, found in zip(own, findings_of(reading, engine.decide(reading, settings), settings, explain=explain), strict=True):
+            for result, found in zip(
+                own, findings_of(reading, engine.decide(reading, settings), settings, explain=explain), strict=True
+            ):
                 result.links, result.noun_phrases, result.entities = found

@@ -56,7 +56,9 @@ class Result:
 
         return graph_of(self)
 
-    def rewrite(self, *, threshold: float | None = None, author: str | None = None, reader: str | None = None) -> "Rewrite":
+    def rewrite(
+        self, *, threshold: float | None = None, author: str | None = None, reader: str | None = None
+    ) -> "Rewrite":
         """The text with omitted arguments put back and pronouns replaced, by links that score `threshold` or more."""
         from kosoado.output.rewriting import rewrite
 

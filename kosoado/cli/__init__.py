@@ -28,7 +28,9 @@ def _print_version(wanted: bool) -> None:
 
 
 @app.callback()
-def options(version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False) -> None:
+def options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
     """Say what each omitted argument, pronoun and definite noun in a Japanese or Hindi text points to."""
 
 

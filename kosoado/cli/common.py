@@ -6,15 +6,29 @@ from typing import Annotated, Literal
 
 import typer
 
-Kb = Annotated[Path | None, typer.Option("--kb", metavar="DIR", help="A knowledge-base folder, in place of the shipped one.")]
+Kb = Annotated[
+    Path | None, typer.Option("--kb", metavar="DIR", help="A knowledge-base folder, in place of the shipped one.")
+]
 Directory = Annotated[Path, typer.Argument(metavar="DIR", help="The knowledge-base folder.")]
 Method = Annotated[Literal["full", "classic"], typer.Option(help="full is more accurate; classic is faster.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, if it cannot be told.")]
 Lines = Annotated[Literal["auto", "break", "join"], typer.Option(help="Whether a line break ends a sentence.")]
-Scoring = Annotated[Literal["manual", "maxent", "balanced"] | None, typer.Option(help="Decide the referential property by the rules alone, scored this way.")]
-Corpora = Annotated[list[Path], typer.Argument(metavar="CORPUS...", exists=True, help="KNP files or folders, or JSON Lines in the gold format.")]
-Ids = Annotated[list[Path] | None, typer.Option(metavar="FILE", exists=True, help="Use only the KNP documents that this file lists.")]
-Texts = Annotated[Path | None, typer.Option(metavar="DIR", exists=True, help="Where the texts are, for labels that hold only offsets.")]
+Scoring = Annotated[
+    Literal["manual", "maxent", "balanced"] | None,
+    typer.Option(help="Decide the referential property by the rules alone, scored this way."),
+]
+Corpora = Annotated[
+    list[Path],
+    typer.Argument(metavar="CORPUS...", exists=True, help="KNP files or folders, or JSON Lines in the gold format."),
+]
+Ids = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", exists=True, help="Use only the KNP documents that this file lists."),
+]
+Texts = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", exists=True, help="Where the texts are, for labels that hold only offsets."),
+]
 
 
 def complain(message: object) -> None:

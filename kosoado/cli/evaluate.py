@@ -25,15 +25,27 @@ def evaluate(
     report: Annotated[Report, typer.Option(help="What to measure.")] = "figures",
     ids: common.Ids = None,
     texts: common.Texts = None,
-    split: Annotated[Literal["train", "dev", "test"] | None, typer.Option(help="Of labels that name their split.")] = None,
-    gold_phrases: Annotated[bool, typer.Option("--gold-phrases", help="Use a KNP corpus's own parse, not raw text.")] = False,
+    split: Annotated[
+        Literal["train", "dev", "test"] | None, typer.Option(help="Of labels that name their split.")
+    ] = None,
+    gold_phrases: Annotated[
+        bool, typer.Option("--gold-phrases", help="Use a KNP corpus's own parse, not raw text.")
+    ] = False,
     method: common.Method = "full",
     kb: common.Kb = None,
     property_scoring: common.Scoring = None,
-    search: Annotated[Literal["closest", "best"], typer.Option(help="classic: the first candidate that passes, or the best.")] = "closest",
-    distance: Annotated[Literal["structure", "flat"], typer.Option(help="classic: by location class, or by phrases.")] = "structure",
-    scoring: Annotated[Literal["classifier", "similarity", "both"], typer.Option(help="classic: what a candidate must pass.")] = "both",
-    hindi: Annotated[Literal["recency", "gazetteer", "manual", "learnt"], typer.Option(help="gazetteer is the paper's method.")] = "learnt",
+    search: Annotated[
+        Literal["closest", "best"], typer.Option(help="classic: the first candidate that passes, or the best.")
+    ] = "closest",
+    distance: Annotated[
+        Literal["structure", "flat"], typer.Option(help="classic: by location class, or by phrases.")
+    ] = "structure",
+    scoring: Annotated[
+        Literal["classifier", "similarity", "both"], typer.Option(help="classic: what a candidate must pass.")
+    ] = "both",
+    hindi: Annotated[
+        Literal["recency", "gazetteer", "manual", "learnt"], typer.Option(help="gazetteer is the paper's method.")
+    ] = "learnt",
     without: Annotated[list[Kind] | None, typer.Option(help="Hide a kind of evidence.")] = None,
 ) -> None:
     """Score kosoado against annotated documents, and print the figures as JSON."""
@@ -48,7 +60,9 @@ def evaluate(
     from kosoado.training.treebanks import hindi_examples
 
     if method == "full" and (search, distance, scoring) != ("closest", "structure", "both"):
-        raise InputError("--search, --distance and --scoring are configurations of the paper's method: add --method classic")
+        raise InputError(
+            "--search, --distance and --scoring are configurations of the paper's method: add --method classic"
+        )
     if gold_phrases and not all(map(is_knp, corpora)):
         raise InputError("--gold-phrases needs a corpus in KNP format")
     folder = Folder.open(kb)

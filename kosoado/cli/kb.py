@@ -38,10 +38,19 @@ def init(directory: common.Directory) -> None:
 @app.command()
 def build(
     directory: common.Directory,
-    corpora: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Text or KNP files, plain or compressed, or folders of them.")],
-    replace: Annotated[bool, typer.Option("--replace", help="Drop the store's case frames first. The thesaurus stays.")] = False,
-    jobs: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help="Local processes; by default, one a core.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A running Dask scheduler, in place of local processes.")] = None,
+    corpora: Annotated[
+        list[Path],
+        typer.Argument(metavar="CORPUS...", help="Text or KNP files, plain or compressed, or folders of them."),
+    ],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Drop the store's case frames first. The thesaurus stays.")
+    ] = False,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=256, metavar="N", help="Local processes; by default, one a core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A running Dask scheduler, in place of local processes.")
+    ] = None,
     encoding: common.Encoding = None,
     lines: common.Lines = "auto",
 ) -> None:
@@ -56,8 +65,14 @@ def build(
     def show(message: str) -> None:
         print(f"\r{message}\033[K" if sys.stderr.isatty() else f"{message}\n", end="", file=sys.stderr, flush=True)
 
-    built = building.build(folder, files, replace=replace, jobs=jobs, scheduler=scheduler, encoding=encoding, lines=lines, progress=show)
-    known = f" {built.known_shards} of {built.known_shards + built.shards} shards were in the store already." if built.known_shards else ""
+    built = building.build(
+        folder, files, replace=replace, jobs=jobs, scheduler=scheduler, encoding=encoding, lines=lines, progress=show
+    )
+    known = (
+        f" {built.known_shards} of {built.known_shards + built.shards} shards were in the store already."
+        if built.known_shards
+        else ""
+    )
     show(f"Added {built.sentences:,} sentences to {directory}.{known}" + "\n" * sys.stderr.isatty())
 
 
@@ -74,9 +89,13 @@ def check(directory: common.Directory) -> None:
 
 @app.command()
 def show(
-    word: Annotated[str, typer.Argument(metavar="WORD", help="A Japanese predicate or noun, or any word in a gazetteer.")],
+    word: Annotated[
+        str, typer.Argument(metavar="WORD", help="A Japanese predicate or noun, or any word in a gazetteer.")
+    ],
     kb: common.Kb = None,
-    to: Annotated[Literal["pretty", "jsonl", "tsv"], typer.Option(help="jsonl and tsv give a frame a line.")] = "pretty",
+    to: Annotated[
+        Literal["pretty", "jsonl", "tsv"], typer.Option(help="jsonl and tsv give a frame a line.")
+    ] = "pretty",
 ) -> None:
     """Show a predicate's case frames, or a noun's classes and neighbours."""
     from kosoado.output.jsonl import line_of
@@ -84,34 +103,70 @@ def show(
 
     knowledge = _open(kb)
     frames, noun = knowledge.frames(word), knowledge.noun(word)
-    entries = [entry for lang in ("ja", "hi") for entry in knowledge.gazetteers.entries(lang, word.strip(), word.strip())]
+    entries = [
+        entry for lang in ("ja", "hi") for entry in knowledge.gazetteers.entries(lang, word.strip(), word.strip())
+    ]
     if not (frames or noun or entries):
-        raise InputError(f"the knowledge base knows nothing of {word}: add a corpus that has it with `kosoado kb build`")
+        raise InputError(
+            f"the knowledge base knows nothing of {word}: add a corpus that has it with `kosoado kb build`"
+        )
     if to == "jsonl":
-        print(*map(line_of, [asdict(item) for item in frames or filter(None, [noun])] or [entry._asdict() for entry in entries]), sep="", end="")
+        print(
+            *map(
+                line_of,
+                [asdict(item) for item in frames or filter(None, [noun])] or [entry._asdict() for entry in entries],
+            ),
+            sep="",
+            end="",
+        )
     elif to == "tsv":
-        print(rows_of(_frame_rows(frames) if frames else _noun_rows(noun) if noun else [("gazetteer", "word", "line"), *entries]), end="")
+        print(
+            rows_of(
+                _frame_rows(frames)
+                if frames
+                else _noun_rows(noun)
+                if noun
+                else [("gazetteer", "word", "line"), *entries]
+            ),
+            end="",
+        )
     else:
         blocks = [*map(_frame_text, frames), *([_noun_text(noun)] if noun else [])]
-        blocks += [f"{entry.word} is in {knowledge.gazetteers.files[entry.gazetteer]}, line {entry.line}" for entry in entries]
+        blocks += [
+            f"{entry.word} is in {knowledge.gazetteers.files[entry.gazetteer]}, line {entry.line}" for entry in entries
+        ]
         print("\n\n".join(blocks))
 
 
 def _examples(frame: "CaseFrame", name: str) -> str:
     slot = frame.slots.get(name)
-    return ", ".join(["<agent>"] * slot.agent + [f"{noun} {count}" for noun, count in list(slot.examples.items())[:_SHOWN]]) if slot else ""
+    return (
+        ", ".join(
+            ["<agent>"] * slot.agent + [f"{noun} {count}" for noun, count in list(slot.examples.items())[:_SHOWN]]
+        )
+        if slot
+        else ""
+    )
 
 
 def _frame_text(frame: "CaseFrame") -> str:
     slots = (name for name, slot in frame.slots.items() if slot.count >= frame.count / 20 and _examples(frame, name))
-    return "\n".join([f"{frame.predicate} {frame.number} ({frame.voice}, seen {frame.count:,} times)", *(f"  {name:<6}{_examples(frame, name)}" for name in slots)])
+    return "\n".join(
+        [
+            f"{frame.predicate} {frame.number} ({frame.voice}, seen {frame.count:,} times)",
+            *(f"  {name:<6}{_examples(frame, name)}" for name in slots),
+        ]
+    )
 
 
 def _frame_rows(frames: list["CaseFrame"]) -> list[tuple[object, ...]]:
     from kosoado.knowledge.frames import SLOTS
 
     slots = SLOTS[1 : SLOTS.index("no")]
-    rows = [(frame.predicate, frame.voice, frame.number, frame.count, *(_examples(frame, name) for name in slots)) for frame in frames]
+    rows = [
+        (frame.predicate, frame.voice, frame.number, frame.count, *(_examples(frame, name) for name in slots))
+        for frame in frames
+    ]
     return [("predicate", "voice", "number", "count", *slots), *rows]
 
 

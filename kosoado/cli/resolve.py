@@ -33,7 +33,9 @@ class Job(NamedTuple):
 
 
 def resolve(
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE | -]...", help="Input files; - is standard input.")] = None,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE | -]...", help="Input files; - is standard input.")
+    ] = None,
     text: Annotated[str | None, typer.Option(help="Resolve this text.")] = None,
     lang: Annotated[Literal["ja", "hi"] | None, typer.Option(help="By default, told by script.")] = None,
     kind: Annotated[Kind | None, typer.Option("--from", help="By default, told by each file's ending.")] = None,
@@ -46,9 +48,15 @@ def resolve(
     encoding: common.Encoding = None,
     lines: common.Lines = "auto",
     property_scoring: common.Scoring = None,
-    threshold: Annotated[float | None, typer.Option(min=0, max=1, metavar="P", help="Use only links that score this or more.")] = None,
-    author: Annotated[str | None, typer.Option(metavar="WORD", help="In rewritten text, the word for the author.")] = None,
-    reader: Annotated[str | None, typer.Option(metavar="WORD", help="In rewritten text, the word for the reader.")] = None,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, metavar="P", help="Use only links that score this or more.")
+    ] = None,
+    author: Annotated[
+        str | None, typer.Option(metavar="WORD", help="In rewritten text, the word for the author.")
+    ] = None,
+    reader: Annotated[
+        str | None, typer.Option(metavar="WORD", help="In rewritten text, the word for the reader.")
+    ] = None,
 ) -> None:
     """Resolve the anaphora in some text."""
     if not files and text is None and sys.stdin.isatty():
@@ -56,9 +64,16 @@ def resolve(
     files = files or ([] if text is not None else [STANDARD_STREAM])
     output = None if output == STANDARD_STREAM else output
     to = to or BY_ENDING.get(ending_of(output) if output else "", "pretty")
-    sources = chain([] if text is None else [Source("text", text, "the text")], *(sources_of(file, kind, encoding) for file in files))
+    sources = chain(
+        [] if text is None else [Source("text", text, "the text")],
+        *(sources_of(file, kind, encoding) for file in files),
+    )
     is_alone = len(files) + (text is not None) == 1 and all(kind_of(file, kind) == "text" for file in files)
-    job = Job({"lang": lang, "lines": lines, "explain": explain or to == "html"}, to, Options(1, is_alone, threshold, author, reader))
+    job = Job(
+        {"lang": lang, "lines": lines, "explain": explain or to == "html"},
+        to,
+        Options(1, is_alone, threshold, author, reader),
+    )
     settings = {"kb": kb, "method": method, "property_scoring": property_scoring}
     batches = batched(enumerate(sources, 1), _size, BATCH_CHARACTERS)
     form, written, problems = format_named(to), 0, 0
@@ -91,15 +106,23 @@ def _opened(output: Path | None, inputs: list[Path]) -> Iterator[TextIO]:
         yield sys.stdout
         return
     if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"cannot write {output}: {'it is a folder' if output.is_dir() else 'its folder does not exist'}")
-    stats = (os.fstat(0) if file == STANDARD_STREAM else file.stat() for file in inputs if file == STANDARD_STREAM or file.exists())
+        raise InputError(
+            f"cannot write {output}: {'it is a folder' if output.is_dir() else 'its folder does not exist'}"
+        )
+    stats = (
+        os.fstat(0) if file == STANDARD_STREAM else file.stat()
+        for file in inputs
+        if file == STANDARD_STREAM or file.exists()
+    )
     if output.is_file() and any(os.path.samestat(output.stat(), stat) for stat in stats):
         raise InputError(f"{output} is also an input, and would be overwritten: choose another name for -o")
     with replacing(output) as path, path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
         yield stream
 
 
-def _run(job: Job, settings: dict[str, Any], batches: Iterator[list[Numbered]], jobs: int) -> Iterator[list[str | Problem]]:
+def _run(
+    job: Job, settings: dict[str, Any], batches: Iterator[list[Numbered]], jobs: int
+) -> Iterator[list[str | Problem]]:
     """Batches are the same for any number of jobs, and so is the output."""
     first = list(islice(batches, 2 if jobs > 1 else 0))
     work = partial(_resolve_batch, job, settings)
@@ -129,7 +152,10 @@ def _resolver(**settings: Any) -> "Resolver":
 
 
 def _resolve_batch(job: Job, settings: dict[str, Any], batch: Iterable[Numbered]) -> list[str | Problem]:
-    items = [(number, source.where, _item(source)) if isinstance(source, Source) else (number, "", source) for number, source in batch]
+    items = [
+        (number, source.where, _item(source)) if isinstance(source, Source) else (number, "", source)
+        for number, source in batch
+    ]
     good = [item for _, _, item in items if not isinstance(item, Problem)]
     results = iter(_resolver(**settings).resolve_many(good, **job.reading) if good else ())
     write, threshold = format_named(job.to).write, job.options.threshold

@@ -41,7 +41,9 @@ def _text(path: Path, encoding: str | None) -> Iterator[Source | Problem]:
     for line in read_lines(path, encoding):
         lines.append(line)
         if (size := size + len(line)) > MAX_CHARACTERS:
-            raise InputError(f"{name_of(path)} is one document of over {MAX_CHARACTERS:,} characters: split it, or use JSON Lines")
+            raise InputError(
+                f"{name_of(path)} is one document of over {MAX_CHARACTERS:,} characters: split it, or use JSON Lines"
+            )
     yield Source("stdin" if path == STANDARD_STREAM else str(path), "".join(lines), name_of(path))
 
 
@@ -49,14 +51,19 @@ def _byte_lines(path: Path) -> Iterator[bytes]:
     with open_bytes(path) as stream:
         for number, line in enumerate(iter(lambda: stream.readline(_LONGEST_JSON_LINE), b""), 1):
             if number == 1 and (b"\0" in line or line.startswith((b"\xff\xfe", b"\xfe\xff"))):
-                raise InputError(f"{name_of(path)} is not UTF-8, as JSON Lines must be: if it is UTF-16, add --encoding utf-16")
+                raise InputError(
+                    f"{name_of(path)} is not UTF-8, as JSON Lines must be: if it is UTF-16, add --encoding utf-16"
+                )
             if len(line) == _LONGEST_JSON_LINE:
-                raise InputError(f"{name_of(path)}, line {number}: over {_LONGEST_JSON_LINE:,} bytes; split the document")
+                raise InputError(
+                    f"{name_of(path)}, line {number}: over {_LONGEST_JSON_LINE:,} bytes; split the document"
+                )
             yield line
 
 
 def _json_lines(path: Path, encoding: str | None) -> Iterator[Source | Problem]:
-    for number, line in enumerate(read_lines(path, encoding) if encoding else _byte_lines(path), 1):
+    lines: Iterator[str | bytes] = read_lines(path, encoding) if encoding else _byte_lines(path)
+    for number, line in enumerate(lines, 1):
         where = f"{name_of(path)}, line {number}"
         try:
             if not (text := (line if isinstance(line, str) else line.decode("utf-8-sig")).strip()):
@@ -65,7 +72,7 @@ def _json_lines(path: Path, encoding: str | None) -> Iterator[Source | Problem]:
         except UnicodeDecodeError:
             yield Problem(f"{where}: not UTF-8, as JSON Lines must be; name its encoding with --encoding")
         except (ValueError, RecursionError) as error:
-            yield Problem(f'{where}: not JSON ({getattr(error, "msg", "too large or too deep")}); each line is one {{"id", "text"}}')
+            yield Problem(f"{where}: not JSON ({getattr(error, 'msg', 'too large or too deep')}); a line is one object")
         else:
             if isinstance(fields, dict) and isinstance(fields.get("text"), str):
                 yield Source(fields.get("id", number), fields["text"], where, fields.get("meta"))

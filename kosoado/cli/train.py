@@ -33,14 +33,24 @@ _USUAL = (Part.PROPERTY, Part.CLASSIFIER, Part.RANKER)
 def train(
     directory: common.Directory,
     corpora: common.Corpora,
-    part: Annotated[list[Part] | None, typer.Option(help="What to train; by default property, classifier and ranker.")] = None,
+    part: Annotated[
+        list[Part] | None, typer.Option(help="What to train; by default property, classifier and ranker.")
+    ] = None,
     ids: common.Ids = None,
-    dev: Annotated[list[Path] | None, typer.Option(metavar="CORPUS", exists=True, help="Documents to calibrate and report on.")] = None,
-    dev_ids: Annotated[list[Path] | None, typer.Option(metavar="FILE", exists=True, help="The KNP documents of CORPUS that are dev.")] = None,
+    dev: Annotated[
+        list[Path] | None, typer.Option(metavar="CORPUS", exists=True, help="Documents to calibrate and report on.")
+    ] = None,
+    dev_ids: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", exists=True, help="The KNP documents of CORPUS that are dev.")
+    ] = None,
     texts: common.Texts = None,
-    from_scratch: Annotated[bool, typer.Option("--from-scratch", help="Train new models. By default the present ones are adjusted.")] = False,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Train new models. By default the present ones are adjusted.")
+    ] = False,
     epochs: Annotated[int | None, typer.Option(min=1, metavar="N")] = None,
-    pretrained: Annotated[str, typer.Option(metavar="NAME", help="The XLM-R model, or its folder, for a new encoder.")] = "FacebookAI/xlm-roberta-base",
+    pretrained: Annotated[
+        str, typer.Option(metavar="NAME", help="The XLM-R model, or its folder, for a new encoder.")
+    ] = "FacebookAI/xlm-roberta-base",
     layers: Annotated[int, typer.Option(min=1, max=24, metavar="N", help="How many of its layers to keep.")] = 10,
 ) -> None:
     """Fit models to annotated documents, into a knowledge-base folder."""
@@ -73,7 +83,9 @@ def train(
         raise InputError(f"the corpus has no labels to train {', '.join(parts)} on: docs/training.md gives the formats")
 
 
-def _read(training: "Training", corpora: list[Path], ids: list[Path], dev: list[Path], dev_ids: list[Path], texts: Path | None) -> None:
+def _read(
+    training: "Training", corpora: list[Path], ids: list[Path], dev: list[Path], dev_ids: list[Path], texts: Path | None
+) -> None:
     """Labels that name their split go where they say, and a test split is never read."""
     from kosoado.training.corpora import is_knp, read_gold
 
@@ -84,4 +96,8 @@ def _read(training: "Training", corpora: list[Path], ids: list[Path], dev: list[
         *read_gold(filter(is_knp, corpora) if dev_ids else (), ids=dev_ids),
     ]
     is_dev = {(gold["id"], gold["text"]) for gold in training.dev}
-    training.train = [gold for gold in read_gold(corpora, ids=ids, texts=texts, split="train") if (gold["id"], gold["text"]) not in is_dev]
+    training.train = [
+        gold
+        for gold in read_gold(corpora, ids=ids, texts=texts, split="train")
+        if (gold["id"], gold["text"]) not in is_dev
+    ]

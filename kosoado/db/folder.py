@@ -56,7 +56,11 @@ class Folder:
 
     def files(self, pattern: str) -> dict[str, Path]:
         found = ((root, file) for root in (SHIPPED, self.path) for file in root.glob(pattern))
-        return dict(sorted({file.relative_to(root).as_posix(): file for root, file in found if file.name[0] not in ".~"}.items()))
+        return dict(
+            sorted(
+                {file.relative_to(root).as_posix(): file for root, file in found if file.name[0] not in ".~"}.items()
+            )
+        )
 
     def own(self, name: str) -> Path:
         """The folder's own copy of a file, made if need be."""

@@ -9,12 +9,16 @@ from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, Text
 FORMAT_VERSION = 1
 DIMENSIONS = 64
 SENSES = 5
+DEFLATED = ("count", "senses")  # columns of small numbers, which zlib shrinks fivefold
 
 metadata = MetaData()
 
 
 def _paged(name: str, /, **columns: str | tuple[str, int]) -> Table:
-    typed = [Column(key, Text if kind == "text" else LargeBinary, nullable=False, info={"kind": kind}) for key, kind in columns.items()]
+    typed = [
+        Column(key, Text if kind == "text" else LargeBinary, nullable=False, info={"kind": kind})
+        for key, kind in columns.items()
+    ]
     return Table(name, metadata, Column("page", Integer, primary_key=True), *typed)
 
 

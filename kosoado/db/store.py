@@ -1,6 +1,7 @@
 """Opening, reading and writing the SQLite store."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,7 +23,9 @@ _CURE = "restore it from a copy, or make a new folder with `kosoado kb init`"
 def open_store(path: Path, mode: str = "ro") -> Iterator[Connection]:
     """One transaction. `mode` is SQLite's: ro, rw, or rwc to make a new store."""
     address = f"{path.resolve().as_uri()}?mode={mode}"
-    engine = create_engine("sqlite://", creator=lambda: sqlite3.connect(address, uri=True, timeout=30), poolclass=NullPool)
+    engine = create_engine(
+        "sqlite://", creator=lambda: sqlite3.connect(address, uri=True, timeout=30), poolclass=NullPool
+    )
     try:
         with engine.begin() as connection:
             if mode == "rwc":
@@ -55,11 +58,13 @@ def read_columns(connection: Connection, table: Table) -> Columns:
     columns: Columns = {}
     try:
         for name, kind in _kinds(table).items():
-            parts = [page[name] for page in pages]
+            parts: list[Any] = [
+                zlib.decompress(page[name]) if name in schema.DEFLATED else page[name] for page in pages
+            ]
             columns[name] = "".join(parts).split("\n")[:-1] if kind == "text" else np.frombuffer(b"".join(parts), kind)
         if len({len(column) for column in columns.values()}) > 1 or [p["page"] for p in pages] != [*range(len(pages))]:
             raise ValueError("parts are missing")
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, zlib.error) as error:
         raise damaged(f"the store's table {table.name}", error) from None
     return columns
 
@@ -71,6 +76,7 @@ def write_columns(connection: Connection, table: Table, columns: Mapping[str, Se
         for name, kind in _kinds(table).items():
             part = columns[name][first : first + _PAGE]
             row[name] = "\n".join([*part, ""]) if kind == "text" else np.asarray(part, np.dtype(kind).base).tobytes()
+            row[name] = zlib.compress(row[name], 1) if name in schema.DEFLATED else row[name]
         connection.execute(table.insert(), row)
 
 

@@ -30,7 +30,7 @@ def overt_slots(table: Table) -> np.ndarray:
 
 
 def select_frames(table: Table, predicates: np.ndarray) -> np.ndarray:
-    """By the closest case component, under the paper's three conditions. Otherwise `POOLED`, which has every frame's examples."""
+    """By the closest case component, under the paper's three conditions; otherwise `POOLED`."""
     frames = table.knowledge.case_frames
     closest = table.previous[predicates]
     slot = overt_slots(table)[closest] * (of(closest, table.is_noun) & (table.parent[closest] == predicates))
@@ -42,7 +42,9 @@ def select_frames(table: Table, predicates: np.ndarray) -> np.ndarray:
     owners, numbers, slots, filled = (each[filled > 0] for each in (owners, numbers, slots, filled))
     nouns = table.noun_id[closest][owners]
     seen = frames.count(slots, nouns) * (nouns != ANY)
-    similarity = np.maximum(table.knowledge.thesaurus.similarity(frames.examples(slots), nouns[:, None]).max(1), seen > 0)
+    similarity = np.maximum(
+        table.knowledge.thesaurus.similarity(frames.examples(slots), nouns[:, None]).max(1), seen > 0
+    )
     best = best_rows(similarity + 0.1 * np.log1p(seen) + 0.01 * np.log1p(filled), owners)
     selected = np.full(len(predicates), POOLED)
     selected[owners[best]] = np.where(similarity[best] >= _SELECTS, numbers[best], POOLED)
@@ -77,7 +79,7 @@ def association(table: Table, slots: np.ndarray, owner: np.ndarray, nouns: np.nd
     frames = table.knowledge.case_frames
     totals = frames.count(slots)
     result = np.zeros((len(nouns), slots.shape[1]), np.float32)
-    known = np.flatnonzero((nouns != ANY) & totals.any(1)[owner])
+    known = np.flatnonzero((nouns != ANY) & (totals.sum(1) > 0)[owner])
     expected = totals[owner[known]] * frames.noun_shares[nouns[known], None]
     result[known] = np.log((frames.count(slots[owner[known]], nouns[known, None]) + 0.5) / (expected + 0.5))
     return result

@@ -5,7 +5,7 @@ It is a small network, so that features interact as they do in a polynomial kern
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,19 +18,19 @@ from kosoado.engine.table import Column, Table, of
 from kosoado.terms import SPECIALS
 
 Array = Any  # NumPy's or torch's
-Weights = Mapping[str, Array]
+Weights = Any  # arrays by name
 CHILDREN = 4
 NEIGHBOURS = ("parent", "previous", "next", "predicate", "main_predicate", "previous_main_predicate")
 
 _SHARED = (
-    *("lemma", "pos", "script", "predicate_type", "pronoun", "agent", "numeral", "prefix", "suffix", "case", "particle"),
-    *("topic", "ending", "form", "voice", "negated", "politeness", "punctuation", "bracket", "number", "relation", "name"),
-    *("main", "coordinated", "quoted", "first_sentence"),
-)  # fmt: skip
+    "lemma pos script predicate_type pronoun agent numeral prefix suffix case particle topic ending form voice "
+    "negated politeness punctuation bracket number relation name main coordinated quoted first_sentence "
+)
 _ATTRIBUTES = {
-    "ja": (*_SHARED, "subpos", "category", "domain", "frame", "tense", "modality", "benefactive", "adnominal", "in_compound", "parenthetical", "property"),
-    "hi": (*_SHARED, "animacy", "gender", "verb_gender", "person"),
-}  # fmt: skip
+    "ja": _SHARED
+    + "subpos category domain frame tense modality benefactive adnominal in_compound parenthetical property",
+    "hi": _SHARED + "animacy gender verb_gender person",
+}
 
 
 def phrase_features(table: Table) -> dict[str, Column]:
@@ -39,13 +39,17 @@ def phrase_features(table: Table) -> dict[str, Column]:
 
     cases = ("が", "を", "に", "の", "と") if table.lang == "ja" else ("ने", "को", "से", "का")
     marked = [table.is_topic, table.is_subject, table.is_verbal, *(table["case"].isin(case) for case in cases)]
-    return {name: table[name] for name in _ATTRIBUTES[table.lang]} | {
+    return {name: table[name] for name in _ATTRIBUTES[table.lang].split()} | {
         "last letter": Column(table["lemma"].codes, [lemma[-1:] for lemma in table["lemma"].values]),
-        "dependents": counted(sum(table.has_child(mask) << bit for bit, mask in enumerate(marked)), 255),
+        "dependents": counted(np.sum([table.has_child(mask) << bit for bit, mask in enumerate(marked)], 0), 255),
         "mentions": counted(table.earlier_mentions, 4),
         "place": counted(table.rows - table.sentence_start, 4),
         "sentence": counted(table.number - table.number[table.document_start], 2),
-        "clause strength": counted(table.is_verbal * (1 + ~table.flag("adnominal") + 2 * table.flag("punctuation") + 4 * of(table.parent, table.flag("main"))), 8),
+        "clause strength": counted(
+            table.is_verbal
+            * (1 + ~table.flag("adnominal") + 2 * table.flag("punctuation") + 4 * of(table.parent, table.flag("main"))),
+            8,
+        ),
         "speech": counted(table.is_listed("hi/speech-verbs") * 1, 1),
     }
 
@@ -62,7 +66,9 @@ class Phrases(NamedTuple):
         features = np.zeros((len(table.rows) + 1, len(vocabulary)), np.int32)
         columns = phrase_features(table)
         for index, (name, rows) in enumerate(vocabulary.items()):
-            features[:-1, index] = np.array([rows.get(str(value), 0) for value in columns[name].values])[columns[name].codes]
+            features[:-1, index] = np.array([rows.get(str(value), 0) for value in columns[name].values])[
+                columns[name].codes
+            ]
         children = np.flatnonzero(table.parent >= 0)
         order = ranks(-abs(table.parent - table.rows)[children], table.parent[children])
         neighbours = np.full((len(table.rows), len(NEIGHBOURS) + CHILDREN), -1)
@@ -102,7 +108,11 @@ def side(weights: Weights, name: str, phrases: Array, neighbours: Array, rows: A
     """What some phrases, with those around them, bring to a pair as its anaphor or its candidate."""
     around = phrases[neighbours[rows]]
     context = around[:, : len(NEIGHBOURS)].reshape(len(rows), -1) @ weights[f"{name} neighbours"]
-    return phrases[rows] @ weights[f"{name} self"] + context + around[:, len(NEIGHBOURS) :].sum(1) @ weights[f"{name} children"]
+    return (
+        phrases[rows] @ weights[f"{name} self"]
+        + context
+        + around[:, len(NEIGHBOURS) :].sum(1) @ weights[f"{name} children"]
+    )
 
 
 def first_layer(weights: Weights, task: str, phrases: Array, neighbours: Array, rows: Rows, evidence: Array) -> Array:
@@ -145,7 +155,9 @@ class Classifier(NamedTuple):
         return embed(self.weights, summed, phrases.vectors), phrases.neighbours
 
     def gradient(self, task: str, hidden: np.ndarray, role: np.ndarray) -> np.ndarray:
-        """Of each pair's score by its first layer. The network is linear near any input, so this splits a score exactly."""
+        """Of each pair's score by its first layer. The network is linear near any input, so this splits a score."""
         weights = self.weights
         is_active = hidden.clip(min=0) @ weights[f"{task} second"] + weights[f"{task} bias"] > 0
-        return np.asarray(((is_active * weights[f"{task} output"].T[role]) @ weights[f"{task} second"].T) * (hidden > 0))
+        return np.asarray(
+            ((is_active * weights[f"{task} output"].T[role]) @ weights[f"{task} second"].T) * (hidden > 0)
+        )

@@ -29,7 +29,11 @@ class Conditions:
         if (known := self._known.get(id(condition))) is not None:
             return known
         asked_before, self._asks_property = self._asks_property, False
-        mask = _logic(condition, self.of_phrases, len(self._table.rows)) if condition[0] in vocabulary.LOGIC else self._phrase_test(*condition)
+        mask = (
+            _logic(condition, self.of_phrases, len(self._table.rows))
+            if condition[0] in vocabulary.LOGIC
+            else self._phrase_test(*condition)
+        )
         if not self._asks_property:  # properties change as they are decided
             self._known[id(condition)] = mask
         self._asks_property |= asked_before
@@ -63,7 +67,13 @@ class Conditions:
             case "child":
                 return table.has_child(mask)
             case "modifier":
-                return table.has_child(mask & ~table.flag("in_compound") & (table.conjunct < 0) & ~table.flag("topic") & (table["case"].isin("", "の", "का") | ~table.is_verbal[table.parent]))
+                return table.has_child(
+                    mask
+                    & ~table.flag("in_compound")
+                    & (table.conjunct < 0)
+                    & ~table.flag("topic")
+                    & (table["case"].isin("", "の", "का") | ~table.is_verbal[table.parent])
+                )
             case "clause":
                 return table.has_child(mask & table.flag("adnominal"))
             case "sibling":
@@ -71,7 +81,12 @@ class Conditions:
             case "compound" | "left" | "recent":
                 before = mask.cumsum() - mask
                 recent = np.maximum(np.searchsorted(table.number, table.number - _RECENT), table.document_start)
-                return np.asarray(before > before[{"compound": table.compound_start, "left": table.sentence_start, "recent": recent}[relation]])
+                return np.asarray(
+                    before
+                    > before[
+                        {"compound": table.compound_start, "left": table.sentence_start, "recent": recent}[relation]
+                    ]
+                )
             case "most_recent":
                 is_counted = table.is_noun & ~table.flag("in_compound")
                 nouns, hits = is_counted.cumsum() - is_counted, np.append(0, mask[is_counted].cumsum())
@@ -84,7 +99,9 @@ class Conditions:
                 return found
             case "earlier" | "earlier_nearby":
                 latest = table.latest_same(mask)
-                return np.asarray((latest >= 0) & ((table.number - table.number[latest] <= _NEARBY) | (relation == "earlier")))
+                return np.asarray(
+                    (latest >= 0) & ((table.number - table.number[latest] <= _NEARBY) | (relation == "earlier"))
+                )
         return of(getattr(table, relation), mask)
 
     def of_pairs(self, condition: Condition, pairs: Pairs) -> np.ndarray:
@@ -104,11 +121,15 @@ class Conditions:
                 # An attribute that either phrase lacks is neither the same nor different.
                 known = [table.flag(name) | (name in vocabulary.FLAGS) for name in operand]
                 agree = [pairs.same(table[name].codes) == (key == "same") for name in operand]
-                return np.asarray(np.all([*agree, *(each[pairs.anaphor] & each[pairs.other] for each in known)], 0) & pairs.in_text)
+                return np.asarray(
+                    np.all([*agree, *(each[pairs.anaphor] & each[pairs.other] for each in known)], 0) & pairs.in_text
+                )
             case "before":
                 return np.asarray(((pairs.distance > 0) == operand) & pairs.in_text)
             case "same_clause":
-                return np.asarray(((pairs.same(table.predicate) & pairs.same(table.sentence)) == operand) & pairs.in_text)
+                return np.asarray(
+                    ((pairs.same(table.predicate) & pairs.same(table.sentence)) == operand) & pairs.in_text
+                )
             case "same_quotation":
                 return np.asarray((pairs.same(table.quotation) == operand) & pairs.in_text)
         return _logic(condition, lambda part: self.of_pairs(part, pairs), len(pairs))

@@ -74,7 +74,9 @@ class Engine:
             ranking = self._hiding(rank_japanese(table, options, np.flatnonzero(rows), referents, scorers, order))
             if self.method == "full":
                 return selection.choose(ranking, settings, variant=self.variant)
-            return selection.follow_tournaments(selection.choose(ranking, settings, order=order, variant=self.variant), reading.outcome)
+            return selection.follow_tournaments(
+                selection.choose(ranking, settings, order=order, variant=self.variant), reading.outcome
+            )
 
         is_direct = options.role == DIRECT
         direct = choose(is_direct, likely_links(options.take(np.flatnonzero(is_direct))))
@@ -83,4 +85,6 @@ class Engine:
     def _hiding(self, ranking: Ranking) -> Ranking:
         hidden = self.variant.without | ({"location class"} if self.variant.distance == "flat" else set())
         prefixes = tuple("location class" if kind == "location" else kind for kind in hidden)
-        return ranking._replace(evidence={name: values for name, values in ranking.evidence.items() if not name.startswith(prefixes)})
+        return ranking._replace(
+            evidence={name: values for name, values in ranking.evidence.items() if not name.startswith(prefixes)}
+        )

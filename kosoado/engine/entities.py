@@ -35,7 +35,9 @@ def repeated_names(table: Table) -> tuple[np.ndarray, np.ndarray]:
     is_person = ~table["animacy"].isin("inanimate", "organisation")
     for row in np.flatnonzero(table.flag("name") & table.is_noun & ~table.flag("pronoun")).tolist():
         phrase, document = table.phrases[row], int(table.document[row])
-        own = table.sentences[table.sentence[row]].words[phrase.start + phrase.shape.first : phrase.start + phrase.shape.head + 1]
+        own = table.sentences[table.sentence[row]].words[
+            phrase.start + phrase.shape.first : phrase.start + phrase.shape.head + 1
+        ]
         words = frozenset(word.text for word in own)
         for earlier, theirs, both_people in reversed(latest.get((document, own[-1].text), [])[-8:]):
             # Only a person goes by part of a name: भारत is not भारत सरकार.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kosoado.arrays import per_group
-from kosoado.engine import case_analysis
+from kosoado.arrays import look_up, per_group
+from kosoado.engine import case_analysis, dialogue
 from kosoado.engine.case_analysis import FILLED_SLOTS
 from kosoado.engine.pairs import Pairs
 from kosoado.engine.table import Table, of
@@ -38,7 +38,9 @@ def position(pairs: Pairs) -> Evidence:
     topics = np.log1p(_between(pairs, table.is_topic))
     return {
         **_one_hot("location", pairs.location, LOCATIONS),
-        **_one_hot("distance", np.where(in_text, np.searchsorted(_DISTANCES, pairs.distance), -1), (*_DISTANCES, "more")),
+        **_one_hot(
+            "distance", np.where(in_text, np.searchsorted(_DISTANCES, pairs.distance), -1), (*_DISTANCES, "more")
+        ),
         **_one_hot("distance in sentences", np.where(in_text, pairs.sentences_apart.clip(0, 3), -1), (0, 1, 2, "more")),
         "distance across a parenthesis": in_text & (pairs.sentences_apart == 0) & ~pairs.same(table.sentence),
         "distance in topics": topics,
@@ -58,7 +60,9 @@ def position(pairs: Pairs) -> Evidence:
         "syntax same coordination": pairs.same(table.last_conjunct),
         "syntax same quotation": pairs.same(table.quotation),
         "syntax same case": pairs.same(table["case"].codes),
-        "syntax head of the clause": in_text & of(table.predicate[anaphor], table.flag("adnominal")) & (table.parent[table.predicate[anaphor]] == other),
+        "syntax head of the clause": in_text
+        & of(table.predicate[anaphor], table.flag("adnominal"))
+        & (table.parent[table.predicate[anaphor]] == other),
         "string same lemma": pairs.same(table.lemma),
     }
 
@@ -70,7 +74,9 @@ def arguments(pairs: Pairs) -> Evidence:
     frame = case_analysis.select_frames(table, predicates)
     fit = case_analysis.fit_slots(pairs, ids, frame, FILLED_SLOTS)
     nouns = table.noun_id[pairs.other] * pairs.in_text
-    hidden = case_analysis.association(table, pack(ids[:, None], POOLED, np.array([SLOT["topic"], SLOT["head"]])), owner, nouns)
+    hidden = case_analysis.association(
+        table, pack(ids[:, None], POOLED, np.array([SLOT["topic"], SLOT["head"]])), owner, nouns
+    )
     overt = case_analysis.overt_slots(table)
     vacant = np.stack([~table.has_child(overt == SLOT[name])[predicates] for name in FILLED_SLOTS], 1)[owner]
     # A topic or a relative clause's head hides its case, and is matched with the vacant slot that it fits best.
@@ -83,8 +89,11 @@ def arguments(pairs: Pairs) -> Evidence:
         "frame frequency": np.log1p(pooled[owner, 0]) / 5,
         "frame association as topic": hidden[:, 0] / 2,
         "frame association as head": hidden[:, 1] / 2,
-        "frame non-gapping head": 4 * case_analysis.non_gapping(table, nouns * (pairs.candidate == table.parent[pairs.anaphor])),
-        "syntax same predicate": pairs.in_text & of(table.parent[pairs.other], table.flag("frame")) & (table["frame"].codes[table.parent[pairs.other]] == table["frame"].codes[pairs.anaphor]),
+        "frame non-gapping head": 4
+        * case_analysis.non_gapping(table, nouns * (pairs.candidate == table.parent[pairs.anaphor])),
+        "syntax same predicate": pairs.in_text
+        & of(table.parent[pairs.other], table.flag("frame"))
+        & (table["frame"].codes[table.parent[pairs.other]] == table["frame"].codes[pairs.anaphor]),
     }
     for index, name in enumerate(FILLED_SLOTS):
         evidence |= {
@@ -151,7 +160,8 @@ def _strings(pairs: Pairs) -> Evidence:
         "string same word before": same_at(table.previous),
         "string same word after": same_at(table.next),
         "string same parent": same_at(table.parent),
-        "string same compound start": pairs.same(table.lemma[table.compound_start]) & (has_part[anaphor] | has_part[other]),
+        "string same compound start": pairs.same(table.lemma[table.compound_start])
+        & (has_part[anaphor] | has_part[other]),
         "string same ending": pairs.same(table["lemma"].map(lambda lemma: ord(lemma[-1:] or " "))),
         "string same beginning": pairs.same(table["lemma"].map(lambda lemma: ord(lemma[:1] or " "))),
         "string same text": pairs.same(table["word"].codes),
@@ -173,17 +183,60 @@ def pronouns(pairs: Pairs) -> Evidence:
         "distance in names": np.log1p(_between(pairs, table.flag("name") & animate)),
         "syntax speaker": in_text & (speaks & table.is_subject)[other],
         "syntax nearest speaker": in_text & (speaks & table.is_subject)[other] & (speakers == 0),
+        "distance in ergatives": np.log1p(_between(pairs, table["case"].isin("ने"))),
+        "distance in unquoted subjects": np.log1p(
+            _between(pairs, table.is_subject & ~table.flag("quoted") & ~table["animacy"].isin("inanimate"))
+        ),
         "syntax same role": pairs.same(table["relation"].codes),
         "syntax same person": pairs.same(table["pronoun"].codes),
         "syntax subject above": in_text & table.is_subject[other] & _is_above(table, table.predicate[other], anaphor),
         "string mentions": in_text * np.log1p(table.earlier_mentions[other]),
         "string mentioned again": in_text & (table.next_mention[other] < anaphor),
     }
+    for name, party in table.derived(dialogue.parties_of)._asdict().items():
+        is_party = in_text & (party[anaphor] >= 0) & (table.lemma[party[anaphor]] == table.lemma[other])
+        evidence |= {f"dialogue {name}": is_party & (party[anaphor] == other), f"dialogue word of the {name}": is_party}
+    clause_words = table.derived(_clause_words)
+    evidence["distance in sentences back"] = np.log1p(pairs.sentences_apart.clip(0)) / 2
+    evidence["distance in sentences ahead"] = np.log1p((-pairs.sentences_apart).clip(0)) / 2
+    evidence["string in the pronoun's clause"] = in_text & look_up(
+        clause_words, clause_words > 0, table.predicate[anaphor] << 32 | table["lemma"].codes[other]
+    )
+    evidence["dialogue vocative"] = in_text & table.derived(dialogue.is_vocative)[other] & pairs.same(table.quotation)
+    evidence |= {name: in_text * values[other] for name, values in table.derived(_throughout).items()}
+    evidence["agreement with the word's verbs"] = (
+        evidence["entity feminine verbs"] * (table["gender"].isin("f") * 1 - table["gender"].isin("m"))[anaphor]
+    )
     for name in ("gender", "number", "animacy"):
         known = table.flag(name)[anaphor] & table.flag(name)[other] & in_text
         same = pairs.same(table[name].codes)
         evidence |= {f"agreement in {name}": known & same, f"agreement lacking in {name}": known & ~same}
     return evidence
+
+
+def _clause_words(table: Table) -> np.ndarray:
+    rows = table.is_noun & (table.predicate >= 0)
+    return np.unique(table.predicate[rows] << 32 | table["lemma"].codes[rows])
+
+
+def _throughout(table: Table) -> Evidence:
+    """How the whole text uses each noun: a kite that speaks and acts is a character, whatever the word means."""
+    _, words = np.unique(table.lemma, return_inverse=True)
+    speakers = np.isin(table.rows, table.derived(dialogue.parties_of).speaker)
+    uses = {
+        "mentions": table.is_noun,
+        "ergatives": table["case"].isin("ने"),
+        "subjects": table.is_subject,
+        "speeches": speakers,
+        "vocatives": dialogue.is_vocative(table),
+        "honours": table.flag("politeness") | table["number"].isin("pl"),
+    }
+    is_noun = ~table.flag("pronoun")
+    evidence = {
+        f"entity {name}": np.log1p(np.bincount(words, mask & is_noun))[words] / 2 for name, mask in uses.items()
+    }
+    genders = np.bincount(words, (table["verb_gender"].isin("f") * 1 - table["verb_gender"].isin("m")) * is_noun)
+    return evidence | {"entity feminine verbs": np.tanh(genders / 2)[words]}
 
 
 def _is_above(table: Table, upper: np.ndarray, lower: np.ndarray) -> np.ndarray:

@@ -28,6 +28,7 @@ _KINDS = {
     "string": "same words",
     "thesaurus": "thesaurus",
     "agreement": "agreement",
+    "dialogue": "dialogue",
     "entity": "entities",
     "encoder": "context encoder",
     "tournament": "tournament",
@@ -52,7 +53,15 @@ class Explainer:
 
     @staticmethod
     def plain(reason: str) -> Reasons:
-        return {"reason": reason, "location_class": None, "case_frame": None, "shares": {}, "rules": [], "gazetteers": [], "runners_up": []}
+        return {
+            "reason": reason,
+            "location_class": None,
+            "case_frame": None,
+            "shares": {},
+            "rules": [],
+            "gazetteers": [],
+            "runners_up": [],
+        }
 
     def links(self, chosen: Chosen, scores: np.ndarray) -> list[Reasons]:
         ranking, rows = chosen.ranking, chosen.rows
@@ -60,7 +69,13 @@ class Explainer:
         starts, stops = (np.searchsorted(options.slot, options.slot[rows], side) for side in ("left", "right"))
         # Where a rule has vetoed having no link, the slot's weakest option is the base.
         totals = ranking.scores(self._settings["weights"])
-        bases = np.array([a + np.where(options.candidate[a:b] == NONE, -np.inf, totals[a:b]).argmin() for a, b in zip(starts, stops, strict=True)], np.int64)
+        bases = np.array(
+            [
+                a + np.where(options.candidate[a:b] == NONE, -np.inf, totals[a:b]).argmin()
+                for a, b in zip(starts, stops, strict=True)
+            ],
+            np.int64,
+        )
         shares: dict[str, np.ndarray] = {}
         for name, values in ranking.shares(self._settings["weights"]).items():
             shares[_kind(name)] = shares.get(_kind(name), 0) + values[rows] - values[bases]
@@ -81,10 +96,20 @@ class Explainer:
                 self._open_classifier(task, chosen, some, options.candidate[bases[some]], shares, reasons)
         for index, own_reasons in enumerate(reasons):
             rounded = ((name, round(float(values[index]), 2)) for name, values in shares.items())
-            own_reasons["shares"] = dict(sorted(((name, share) for name, share in rounded if share), key=lambda item: -item[1]))
+            own_reasons["shares"] = dict(
+                sorted(((name, share) for name, share in rounded if share), key=lambda item: -item[1])
+            )
         return reasons
 
-    def _open_classifier(self, task: Task, chosen: Chosen, links: np.ndarray, bases: np.ndarray, shares: dict[str, np.ndarray], reasons: list[Reasons]) -> None:
+    def _open_classifier(
+        self,
+        task: Task,
+        chosen: Chosen,
+        links: np.ndarray,
+        bases: np.ndarray,
+        shares: dict[str, np.ndarray],
+        reasons: list[Reasons],
+    ) -> None:
         """Splits the classifier's share among its evidence and the rules."""
         table, scorer = self._table, self._reading.scorer
         options = chosen.ranking.options.take(chosen.rows[links])
@@ -96,7 +121,11 @@ class Explainer:
         keys = (pairs.anaphor << 32) + pairs.candidate
         ours, theirs = (np.searchsorted(keys, (options.anaphor << 32) + each) for each in (options.candidate, bases))
         evidence, model = matrix_of(scored.evidence), scorer.model
-        parts = [(model.gradient(task.name, scored.hidden[at], roles) @ model.weights[f"{task.name} evidence"].T) * evidence[at] for at in (ours, theirs)]
+        parts = [
+            (model.gradient(task.name, scored.hidden[at], roles) @ model.weights[f"{task.name} evidence"].T)
+            * evidence[at]
+            for at in (ours, theirs)
+        ]
         weights = [self._settings["weights"][name] for name in names]
         trust = np.array([own.get("classic", 0) + own.get("classic, for the whole entity", 0) for own in weights])
         for name, part in zip(scored.evidence, (parts[0] - parts[1]).T * trust, strict=True):
@@ -113,14 +142,27 @@ class Explainer:
             applies = rules.applies[:, roles[index]] > 0
             for number in np.flatnonzero(applies & (scored.fired[ours[index]] + scored.fired[theirs[index]] > 0)):
                 possibility, value = rules.rules[number].outcomes[0]
-                reasons[link]["rules"].append(_rule(rules.rules[number], possibility=possibility, value=value, share=round(float(by_rule[index, number]), 2)))
+                reasons[link]["rules"].append(
+                    _rule(
+                        rules.rules[number],
+                        possibility=possibility,
+                        value=value,
+                        share=round(float(by_rule[index, number]), 2),
+                    )
+                )
             vetoes = scored.fired[starts[index] : stops[index]] * rules.figures.vetoed[:, roles[index]]
             reasons[link]["vetoed"] = [
-                self._candidate(pairs.candidate[starts[index] + row]) | {"rule": _rule(rules.rules[number]), "gazetteers": self._entries(pairs.candidate[starts[index] + row])}
+                self._candidate(pairs.candidate[starts[index] + row])
+                | {
+                    "rule": _rule(rules.rules[number]),
+                    "gazetteers": self._entries(pairs.candidate[starts[index] + row]),
+                }
                 for row, number in np.argwhere(vetoes)[-_RUNNERS_UP:]
             ]
         if task.name == "arguments":
-            for link, frame in zip(links.tolist(), self._frames(options.anaphor, names, options.candidate), strict=True):
+            for link, frame in zip(
+                links.tolist(), self._frames(options.anaphor, names, options.candidate), strict=True
+            ):
                 reasons[link]["case_frame"] = frame
 
     def _frames(self, predicates: np.ndarray, roles: list[str], candidates: np.ndarray) -> list[Reasons | None]:
@@ -137,12 +179,23 @@ class Explainer:
             if not len(numbers):
                 found += [None] * len(own)
                 continue
-            examples = frames.examples(pack(predicate, numbers[:, None], slots[own]).ravel()).reshape(len(numbers), len(own), -1)
+            examples = frames.examples(pack(predicate, numbers[:, None], slots[own]).ravel()).reshape(
+                len(numbers), len(own), -1
+            )
             similarity = thesaurus.similarity(examples, nouns[own, None]) + 1e-4 * (examples != ANY)
             best = (similarity.max(2).sum(1) + 0.01 * np.log1p(frames.count(pack(predicate, numbers, 0)))).argmax()
-            for row, nearest in zip(similarity[best], examples[best, np.arange(len(own)), similarity[best].argmax(1)], strict=True):
+            for row, nearest in zip(
+                similarity[best], examples[best, np.arange(len(own)), similarity[best].argmax(1)], strict=True
+            ):
                 example = thesaurus.words[nearest] if nearest != ANY else None
-                found.append({"predicate": frames.names[predicate], "number": int(numbers[best]), "nearest_example": example, "similarity": round(float(row.max()), 2)})
+                found.append(
+                    {
+                        "predicate": frames.names[predicate],
+                        "number": int(numbers[best]),
+                        "nearest_example": example,
+                        "similarity": round(float(row.max()), 2),
+                    }
+                )
         return found
 
     def _candidate(self, candidate: int) -> Reasons:
@@ -154,12 +207,16 @@ class Explainer:
         ranking = chosen.ranking
         others = {int(ranking.referent[row]): row for row in rows if ranking.referent[row] != ranking.referent[winner]}
         best = sorted(others.values(), key=lambda row: -scores[row])[:_RUNNERS_UP]
-        return [self._candidate(ranking.options.candidate[row]) | {"score": round(float(scores[row]), 3)} for row in best]
+        return [
+            self._candidate(ranking.options.candidate[row]) | {"score": round(float(scores[row]), 3)} for row in best
+        ]
 
     def _entries(self, *rows: int) -> list[Reasons]:
         files = self._table.knowledge.gazetteers.files
         entries = (entry for row in rows if row >= 0 for entry in self._table.entries.at(row))
-        return [{"gazetteer": name, "word": word, "file": str(files[name]), "line": line} for name, word, line in entries]
+        return [
+            {"gazetteer": name, "word": word, "file": str(files[name]), "line": line} for name, word, line in entries
+        ]
 
     def noun_phrases(self, rows: list[int]) -> list[Reasons]:
         decided, model = self._reading.properties, self._reading.property_model

@@ -38,7 +38,9 @@ def findings_of(reading: Reading, stages: list[Chosen], settings: Settings, *, e
     spans = Spans(table)
     explainer = Explainer(reading, settings, spans) if explain else None
     decisions = [decision for chosen in stages for decision in _decisions(chosen, settings, spans, explainer)]
-    decisions += _outside(reading, stages, decisions, explain) if table.lang == "ja" else _names(table, settings, explain)
+    decisions += (
+        _outside(reading, stages, decisions, explain) if table.lang == "ja" else _names(table, settings, explain)
+    )
     decisions.sort(key=lambda decision: (decision.anaphor, ROLES["ja"].index(decision.role)))
     found = [Findings([], [], []) for _ in table.documents]
     _add_links(table, spans, decisions, found)
@@ -50,10 +52,15 @@ def _decisions(chosen: Chosen, settings: Settings, spans: Spans, explainer: Expl
     options, pairs, rows = chosen.ranking.options, chosen.ranking.pairs, chosen.rows
     table, anaphor = pairs.table, options.anaphor[rows]
     roles = np.array(ROLES[table.lang])[options.role[rows]]
-    # Conjuncts share their predicate, but 花子 in 太郎と花子 is taken up alone by 彼女 or by a word inside the coordination.
+    # Conjuncts share their predicate, but 花子 in 太郎と花子 is taken up alone by 彼女,
+    # or by a word inside the coordination.
     target = np.where(pairs.is_dependent[rows], table.last_conjunct[pairs.other[rows]], options.candidate[rows])
     opening = np.array([spans.conjuncts.get(row, [-1])[0] for row in target.tolist()], np.int64)
-    is_whole = (opening >= 0) & ((anaphor > target) | (anaphor < opening)) & ((roles != "direct") | table["number"].isin("pl")[anaphor])
+    is_whole = (
+        (opening >= 0)
+        & ((anaphor > target) | (anaphor < opening))
+        & ((roles != "direct") | table["number"].isin("pl")[anaphor])
+    )
     scores = calibrated(chosen, settings)
     evidence = explainer.links(chosen, scores) if explainer else [None] * len(rows)
     columns = anaphor, roles, target + is_whole * len(table.rows), scores[rows].round(3), pairs.is_attached[rows]
@@ -68,7 +75,13 @@ def _outside(reading: Reading, stages: list[Chosen], decisions: list[_Decision],
         rows = ranking.pairs.in_text & (ranking.options.role >= len(CASES))
         np.maximum.at(likeliest, ranking.options.anaphor[rows], probabilities[rows])
     return [
-        _Decision(noun, "direct", _OUTSIDE, round((1 - float(likeliest[noun]) + types[2]) / 2, 3), evidence=Explainer.plain("no candidate in the text is likely enough") if explain else None)
+        _Decision(
+            noun,
+            "direct",
+            _OUTSIDE,
+            round((1 - float(likeliest[noun]) + types[2]) / 2, 3),
+            evidence=Explainer.plain("no candidate in the text is likely enough") if explain else None,
+        )
         for noun, types in zip(reading.outcome.anaphors.tolist(), reading.outcome.types.tolist(), strict=True)
         if noun not in linked
     ]
@@ -77,28 +90,54 @@ def _outside(reading: Reading, stages: list[Chosen], decisions: list[_Decision],
 def _names(table: Table, settings: Settings, explain: bool) -> list[_Decision]:
     pairs = zip(*(each.tolist() for each in repeated_names(table)), strict=True)
     reason = "the name, or part of it, is repeated"
-    return [_Decision(name, "direct", earlier, settings["repeated name"], evidence=Explainer.plain(reason) if explain else None) for name, earlier in pairs]
+    return [
+        _Decision(
+            name, "direct", earlier, settings["repeated name"], evidence=Explainer.plain(reason) if explain else None
+        )
+        for name, earlier in pairs
+    ]
 
 
 def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: list[Findings]) -> None:
     size, documents = len(table.rows), table.document.tolist()
-    direct = {decision.anaphor: decision.target for decision in decisions if decision.role == "direct" and decision.target >= 0}
+    direct = {
+        decision.anaphor: decision.target
+        for decision in decisions
+        if decision.role == "direct" and decision.target >= 0
+    }
     roots = entities_of(2 * size, np.array(list(direct), np.int64), np.array(list(direct.values()), np.int64)).tolist()
     members: dict[int, list[int]] = {}
-    for node in sorted({*direct, *(decision.target for decision in decisions if decision.target >= 0)}, key=lambda node: node % size):
+    for node in sorted(
+        {*direct, *(decision.target for decision in decisions if decision.target >= 0)}, key=lambda node: node % size
+    ):
         members.setdefault(roots[node], []).append(node)
-    mentions = {node: spans.mention(node) if node < size else spans.coordination(node - size) for own in members.values() for node in own}
+    mentions = {
+        node: spans.mention(node) if node < size else spans.coordination(node - size)
+        for own in members.values()
+        for node in own
+    }
+
+    def is_pronoun(node: int) -> bool:
+        return 0 <= node < size and bool(table.traits[node].pronoun)
+
     ids = {}
     for root, own in members.items():
         entities = found[documents[root % size]].entities
         ids[root] = len(entities)
-        best = own[0] if len(own) == 1 else max(own, key=lambda node: _informativeness(table, node % size, mentions[node]))
-        entities.append(Entity(len(entities), table.documents[documents[best % size]].written(mentions[best].place), sorted((mentions[node] for node in own), key=lambda span: span.start)))
+        best = (
+            own[0] if len(own) == 1 else max(own, key=lambda node: _informativeness(table, node % size, mentions[node]))
+        )
+        entities.append(
+            Entity(
+                len(entities),
+                table.documents[documents[best % size]].written(mentions[best].place),
+                sorted((mentions[node] for node in own), key=lambda span: span.start),
+            )
+        )
     for anaphor, role, target, score, is_attached, evidence in decisions:
-        if role == "direct" and target >= 0 and table.traits[anaphor].pronoun:
-            # Pronouns are linked in text order, so the one before already leads straight to its noun.
-            if target < size and table.traits[target].pronoun and target in direct and not table.traits[direct[target] % size].pronoun:
-                target = direct[anaphor] = direct[target]
+        # Pronouns come in text order, so the one before already leads straight to its noun.
+        if role == "direct" and is_pronoun(anaphor) and is_pronoun(target) and target in direct:
+            target = direct[anaphor] = target if is_pronoun(direct[target]) else direct[target]
         is_case = role in CASES
         link = Link(
             ("argument" if is_attached else "zero") if is_case else role,
@@ -117,7 +156,13 @@ def _informativeness(table: Table, row: int, span: Span) -> tuple[int, ...]:
     traits = table.traits[row]
     is_noun = traits.noun and not traits.pronoun and traits.subpos != "形式名詞"
     is_aside = table.sentences[table.sentence[row]].parenthetical
-    return is_noun, not is_aside, bool(table.phrases[row].name), not traits.numeral, len(span.text) if table.phrases[row].name or table.lang == "ja" else 0
+    return (
+        is_noun,
+        not is_aside,
+        bool(table.phrases[row].name),
+        not traits.numeral,
+        len(span.text) if table.phrases[row].name or table.lang == "ja" else 0,
+    )
 
 
 def _add_noun_phrases(reading: Reading, spans: Spans, explainer: Explainer | None, found: list[Findings]) -> None:
@@ -127,6 +172,8 @@ def _add_noun_phrases(reading: Reading, spans: Spans, explainer: Explainer | Non
     classes = [PROPERTIES[index] for index in decided.probabilities.argmax(1).tolist()] if decided else nothing
     scores = decided.probabilities.max(1).astype(float).round(3).tolist() if decided else nothing
     evidence = explainer.noun_phrases(rows) if explainer else nothing
-    for row, document, *own in zip(rows, table.document[rows].tolist(), classes, scores, evidence, strict=True):
+    documents = table.document[rows].tolist()
+    for row, document, name, score, reasons in zip(rows, documents, classes, scores, evidence, strict=True):
         span = spans.mention(row)
-        found[document].noun_phrases.append(NounPhrase(span.start, span.end, span.text, span.head, span.place, (), *own))
+        phrase = NounPhrase(span.start, span.end, span.text, span.head, span.place, (), name, score, reasons)
+        found[document].noun_phrases.append(phrase)

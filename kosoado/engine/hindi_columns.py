@@ -33,10 +33,14 @@ def add_columns(table: "Table") -> None:
     agrees = table["relation"].isin("k1") & ~table.flag("case") & (table.predicate >= 0)
     by_verb = np.where(agrees, tagged[table.predicate], 0)
     table.set("verb_gender", by_verb, _GENDERS)
-    table.set("gender", np.select([is_pronoun, given > 0, is_noun & (named > 0)], [by_verb, given, named], tagged), _GENDERS)
+    table.set(
+        "gender", np.select([is_pronoun, given > 0, is_noun & (named > 0)], [by_verb, given, named], tagged), _GENDERS
+    )
 
     # Conjuncts hang from their conjunction, whose role the last of them takes over.
-    conjuncts = np.flatnonzero(table.is_noun & table["relation"].isin("ccof") & ~table.is_verbal[table.parent] & (table.parent >= 0))
+    conjuncts = np.flatnonzero(
+        table.is_noun & table["relation"].isin("ccof") & ~table.is_verbal[table.parent] & (table.parent >= 0)
+    )
     conjuncts = conjuncts[np.argsort(table.parent[conjuncts], kind="stable")]
     continues = table.parent[conjuncts[:-1]] == table.parent[conjuncts[1:]]
     table.conjunct = np.full(len(table.rows), -1)
@@ -57,7 +61,9 @@ def _given_names(table: "Table") -> tuple[np.ndarray, np.ndarray]:
         phrase = table.phrases[row]
         if 0 < phrase.shape.head - phrase.shape.first <= 2:
             word = table.sentences[table.sentence[row]].words[phrase.start + phrase.shape.first]
-            given[row] = max((_NAME_GENDERS.get(e.gazetteer, 0) for e in entries("hi", word.text, word.text)), default=0)
+            given[row] = max(
+                (_NAME_GENDERS.get(e.gazetteer, 0) for e in entries("hi", word.text, word.text)), default=0
+            )
     return named, given * ((given == 0) | ~table.is_listed("hi/inanimate-nouns") | (table["pos"].isin("NNP")))
 
 

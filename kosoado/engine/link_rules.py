@@ -24,14 +24,18 @@ class Verdicts(NamedTuple):
 class LinkRules:
     def __init__(self, rules: list[Rule], lang: str, task: Task, learnt: RuleWeights) -> None:
         self.rules = [rule for rule in rules if rule.lang == lang and set(rule.roles) & set(task.roles)]
-        self.applies = np.array([[role in rule.roles for role in task.roles] for rule in self.rules], np.float32).reshape(-1, len(task.roles))
-        figures = np.array([[values_of(rule)[0], not rule.outcomes[0][0]] for rule in self.rules], np.float32).reshape(-1, 2)
+        self.applies = np.array(
+            [[role in rule.roles for role in task.roles] for rule in self.rules], np.float32
+        ).reshape(-1, len(task.roles))
+        figures = np.array([[values_of(rule)[0], not rule.outcomes[0][0]] for rule in self.rules], np.float32).reshape(
+            -1, 2
+        )
         columns = learnt_weights(self.rules, learnt, 1), edits(self.rules, learnt, 1), figures[:, :1], figures[:, 1:]
         self.figures = Verdicts(*(column * self.applies for column in columns))  # [rule, role] each
         self._is_veto = figures[:, 1] > 0
 
     def fired(self, conditions: Conditions, pairs: Pairs) -> np.ndarray:
-        """[pair, rule]. A rule speaks of having no link only if it says so, since to favour everything is to favour nothing."""
+        """[pair, rule]. A rule covers having no link only if it says so: to favour all is to favour none."""
         fired = np.zeros((len(self.rules), len(pairs)), np.float32)
         is_link = pairs.candidate != NONE
         for index, rule in enumerate(self.rules):

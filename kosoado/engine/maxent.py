@@ -18,7 +18,10 @@ def edits(rules: list[Rule], learnt: RuleWeights, width: int) -> np.ndarray:
     """The change in each rule's values since training, scaled. All of a new rule's value is change."""
     now = np.array([values_of(rule) for rule in rules], np.float32).reshape(-1, width)
     then = [learnt[rule.id]["values"] if rule.id in learnt else [] for rule in rules]
-    return np.asarray(EDIT_SCALE * (now - np.array([row if len(row) == width else [0] * width for row in then], np.float32).reshape(-1, width)))
+    return np.asarray(
+        EDIT_SCALE
+        * (now - np.array([row if len(row) == width else [0] * width for row in then], np.float32).reshape(-1, width))
+    )
 
 
 def values_of(rule: Rule) -> list[float]:

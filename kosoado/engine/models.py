@@ -40,7 +40,9 @@ class Models:
         return self._load(f"{name}.json", lambda path: dict(json.loads(path.read_bytes())))
 
     def properties(self, scoring: Scoring) -> PropertyModel:
-        return self._load("property.json", lambda _: PropertyModel(self.knowledge.rules, self.tables("property"), scoring), scoring)
+        return self._load(
+            "property.json", lambda _: PropertyModel(self.knowledge.rules, self.tables("property"), scoring), scoring
+        )
 
     def tournaments(self) -> Tournaments:
         return self._load("tournaments.json", lambda _: Tournaments(self.tables("tournaments")), "compiled")
@@ -50,7 +52,10 @@ class Models:
 
     def link_rules(self, lang: Language) -> dict[str, LinkRules]:
         def compile_rules(_: Path) -> dict[str, LinkRules]:
-            return {task.name: LinkRules(self.knowledge.rules, lang, task, self.classifier(lang).rules) for task in TASKS[lang]}
+            return {
+                task.name: LinkRules(self.knowledge.rules, lang, task, self.classifier(lang).rules)
+                for task in TASKS[lang]
+            }
 
         return self._load(f"{lang}-classifier.npz", compile_rules, "rules")
 

@@ -79,7 +79,14 @@ class Scored(NamedTuple):
 class Scorer:
     """For one table. `without` names kinds of evidence to hide."""
 
-    def __init__(self, table: Table, conditions: Conditions, model: Classifier, rules: dict[str, LinkRules], without: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self,
+        table: Table,
+        conditions: Conditions,
+        model: Classifier,
+        rules: dict[str, LinkRules],
+        without: frozenset[str] = frozenset(),
+    ) -> None:
         self.table, self.model, self.rules = table, model, rules
         self._conditions, self._without = conditions, without
         self._phrases = model.read(table)
@@ -90,7 +97,9 @@ class Scorer:
         rules = self.rules[task.name]
         fired = rules.fired(self._conditions, pairs) * ("rules" not in self._without)
         verdicts = rules.verdicts(fired)
-        hidden = classifier.first_layer(self.model.weights, task.name, *self._phrases, Rows.of(pairs), matrix_of(evidence))
+        hidden = classifier.first_layer(
+            self.model.weights, task.name, *self._phrases, Rows.of(pairs), matrix_of(evidence)
+        )
         possible = task.possible(pairs) & ~verdicts.vetoed
         scores = classifier.score(self.model.weights, task.name, hidden) + verdicts.learnt
         return Scored(pairs, evidence, fired, verdicts, hidden, possible, _normalised(scores, possible, pairs))
@@ -107,37 +116,58 @@ class Scorer:
 
     def options(self, encoding: Encoding | None, outcome: Outcome, *, keep_all: bool = False) -> Options:
         tasks = TASKS[self.table.lang]
-        return Options.joined(self._options(task, pairs, encoding, outcome, keep_all) for task in tasks for pairs in task.pairs(self.table))
+        return Options.joined(
+            self._options(task, pairs, encoding, outcome, keep_all)
+            for task in tasks
+            for pairs in task.pairs(self.table)
+        )
 
-    def _options(self, task: Task, pairs: Pairs, encoding: Encoding | None, outcome: Outcome, keep_all: bool) -> Options:
+    def _options(
+        self, task: Task, pairs: Pairs, encoding: Encoding | None, outcome: Outcome, keep_all: bool
+    ) -> Options:
         _, evidence, _, verdicts, _, possible, classic = self.score(task, pairs)
-        encoder = _normalised(encoding.scores(pairs.anaphor, pairs.candidate, task.roles), possible, pairs) if encoding else classic
+        encoder = (
+            _normalised(encoding.scores(pairs.anaphor, pairs.candidate, task.roles), possible, pairs)
+            if encoding
+            else classic
+        )
         classic, encoder = classic.clip(FLOOR), encoder.clip(FLOOR)
         tournament = np.zeros(classic.shape, np.float32)
         if task is NOUNS:
             at = look_up(outcome.anaphors, np.arange(len(outcome.anaphors)), pairs.anaphor, -1)
             rows = np.flatnonzero(at >= 0)
-            tournament[rows] = outcome.types[at[rows], :2] * ((outcome.antecedents[at[rows]] == pairs.other[rows, None]) & pairs.in_text[rows, None])
+            tournament[rows] = outcome.types[at[rows], :2] * (
+                (outcome.antecedents[at[rows]] == pairs.other[rows, None]) & pairs.in_text[rows, None]
+            )
         is_link = (pairs.candidate != NONE)[:, None]
-        kept = possible & is_link & ((np.maximum(classic, encoder) + verdicts.edited > _LEAST) | (tournament > 0) | keep_all)
+        kept = (
+            possible
+            & is_link
+            & ((np.maximum(classic, encoder) + verdicts.edited > _LEAST) | (tournament > 0) | keep_all)
+        )
         # A rule that counts against the favourite must leave the others in the running.
         kept |= possible & is_link & per_group(np.logical_or, verdicts.edited < 0, pairs.anaphor)
         kept |= possible & ~is_link & per_group(np.logical_or, kept, pairs.anaphor)
         rows, roles = np.nonzero(kept)
 
         def of_slot(name: str, otherwise: str = "") -> np.ndarray:
-            keys = [f"frame {name} {_SLOT_OF_ROLE[role]}" if role in _SLOT_OF_ROLE else otherwise for role in task.roles]
-            return np.array([evidence.get(key, classic[:, 0] * 0)[rows] for key in keys], np.float32)[roles, np.arange(len(rows))]
+            keys = [
+                f"frame {name} {_SLOT_OF_ROLE[role]}" if role in _SLOT_OF_ROLE else otherwise for role in task.roles
+            ]
+            return np.array([evidence.get(key, classic[:, 0] * 0)[rows] for key in keys], np.float32)[
+                roles, np.arange(len(rows))
+            ]
 
-        return Options(
+        first_role = ROLES[self.table.lang].index(task.roles[0])
+        by_role = classic, encoder, tournament, verdicts.learnt, verdicts.edited, verdicts.by_hand
+        columns = [
             pairs.anaphor[rows],
-            roles + ROLES[self.table.lang].index(task.roles[0]),
+            roles + first_role,
             pairs.candidate[rows],
-            *(values[rows, roles] for values in (classic, encoder, tournament, verdicts.learnt, verdicts.edited, verdicts.by_hand)),
-            of_slot("similarity", "thesaurus similarity"),
-            of_slot("association"),
-            of_slot("has"),
-        )
+            *(each[rows, roles] for each in by_role),
+        ]
+        columns += of_slot("similarity", "thesaurus similarity"), of_slot("association"), of_slot("has")
+        return Options(*columns)
 
 
 def _normalised(scores: np.ndarray, possible: np.ndarray, pairs: Pairs) -> np.ndarray:

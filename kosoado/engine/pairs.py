@@ -28,7 +28,9 @@ class Pairs:
         owners, kinds = spread(np.zeros_like(anaphors), np.full_like(anaphors, specials))
         ours, theirs = map(np.concatenate, zip(*found, strict=True))
         keep = (ours != theirs) & (theirs >= 0)
-        keys = np.concatenate([ours[keep] << 32 | theirs[keep] + len(SPECIALS), anaphors[owners] << 32 | len(SPECIALS) - 1 - kinds])
+        keys = np.concatenate(
+            [ours[keep] << 32 | theirs[keep] + len(SPECIALS), anaphors[owners] << 32 | len(SPECIALS) - 1 - kinds]
+        )
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) != 0]
         return cls(table, keys >> 32, (keys & (1 << 32) - 1) - len(SPECIALS))
@@ -68,7 +70,11 @@ class Pairs:
         table, anaphor = self.table, self.anaphor
         last = table.last_conjunct[self.other]
         is_predicate = table.flag("predicate_type") | table.flag("main")
-        is_component = of(table.parent, is_predicate) & ~table.flag("in_compound") if table.lang == "ja" else ~table["relation"].isin("r6")
+        is_component = (
+            of(table.parent, is_predicate) & ~table.flag("in_compound")
+            if table.lang == "ja"
+            else ~table["relation"].isin("r6")
+        )
         governor = table.parent if table.lang == "ja" else table.predicate
         theirs = np.where(is_component[last], governor[last], -1)
         ours = np.where(is_predicate[anaphor] | (table.predicate[anaphor] < 0), anaphor, table.predicate[anaphor])
@@ -95,7 +101,10 @@ class Pairs:
             ((theirs == ours) | (self.is_dependent & (not is_zero)), LOCATION["own"]),
             (is_above & under_noun[ours], LOCATION["L8"] - is_main),
             (is_above, LOCATION["L2"] - is_main + 2 * is_parallel[ours]),
-            ((theirs >= 0) & (table.predicate[theirs] == ours) & ~under_noun[theirs], LOCATION["L5"] + is_parallel[theirs]),
+            (
+                (theirs >= 0) & (table.predicate[theirs] == ours) & ~under_noun[theirs],
+                LOCATION["L5"] + is_parallel[theirs],
+            ),
             ((above >= 0) & (theirs >= 0) & (theirs == table.predicate[above]), LOCATION["L10"] - is_main),
             (is_main, LOCATION["L11"]),
             (under_main, LOCATION["L12"]),
@@ -104,9 +113,13 @@ class Pairs:
         return np.select([mask for mask, _ in cases], [value for _, value in cases], LOCATION["L14"])
 
 
-def nearby(table: Table, anaphors: np.ndarray, pool: np.ndarray, *, sentences: int, before: int, after: int) -> tuple[Found, np.ndarray]:
+def nearby(
+    table: Table, anaphors: np.ndarray, pool: np.ndarray, *, sentences: int, before: int, after: int
+) -> tuple[Found, np.ndarray]:
     """The pool's phrases in each anaphor's sentence and the few before it; and where that stretch starts."""
-    start = np.maximum(np.searchsorted(table.number, table.number[anaphors] - sentences), table.document_start[anaphors])
+    start = np.maximum(
+        np.searchsorted(table.number, table.number[anaphors] - sentences), table.document_start[anaphors]
+    )
     here = np.searchsorted(pool, anaphors)
     first = np.maximum(np.searchsorted(pool, start), here - before)
     owners, places = spread(first, np.minimum(np.searchsorted(pool, table.sentence_stop[anaphors]), here + after))

@@ -26,13 +26,19 @@ class Properties(NamedTuple):
 
 
 def noun_phrases(table: Table) -> np.ndarray:
-    ends_compound = ~(table.flag("in_compound") & of(table.next, table.is_noun | table.is_verbal)) | (table.conjunct >= 0)
+    ends_compound = ~(table.flag("in_compound") & of(table.next, table.is_noun | table.is_verbal)) | (
+        table.conjunct >= 0
+    )
     refers = ~table["subpos"].isin("形式名詞", "副詞的名詞") & ~table["pronoun"].isin("determiner")
     return np.flatnonzero(table.is_noun & ends_compound & refers)
 
 
 def fired_rules(rules: list[Rule], conditions: Conditions, rows: np.ndarray) -> np.ndarray:
-    return np.array([conditions.of_phrases(rule.when) for rule in rules], bool).reshape(len(rules), -1)[:, rows].T if rules else np.zeros((len(rows), 0), bool)
+    return (
+        np.array([conditions.of_phrases(rule.when) for rule in rules], bool).reshape(len(rules), -1)[:, rows].T
+        if rules
+        else np.zeros((len(rows), 0), bool)
+    )
 
 
 def set_properties(table: Table, rows: np.ndarray, classes: np.ndarray) -> None:
@@ -45,7 +51,9 @@ class PropertyModel:
     def __init__(self, rules: list[Rule], learnt: dict[str, Any], scoring: Scoring) -> None:
         self.rules = [rule for rule in rules if not rule.roles]
         width, model = len(PROPERTIES), learnt[scoring]
-        self._impossible = np.array([[not possible for possible, _ in rule.outcomes] for rule in self.rules], np.float32).reshape(-1, width)
+        self._impossible = np.array(
+            [[not possible for possible, _ in rule.outcomes] for rule in self.rules], np.float32
+        ).reshape(-1, width)
         self._bias = np.array(model["bias"], np.float32)
         self._sharpness = model["sharpness"]  # maps scores to probabilities
         self._edits = edits(self.rules, model["rules"], width)
@@ -57,7 +65,13 @@ class PropertyModel:
     def weights(self, stacked: dict[str, float] | None = None) -> np.ndarray:
         return np.asarray(self._learnt * (stacked["rules"] if stacked else 1) + self._edits)
 
-    def decide(self, table: Table, conditions: Conditions, encoded: np.ndarray | None = None, stacked: dict[str, Any] | None = None) -> Properties:
+    def decide(
+        self,
+        table: Table,
+        conditions: Conditions,
+        encoded: np.ndarray | None = None,
+        stacked: dict[str, Any] | None = None,
+    ) -> Properties:
         """`encoded` has the encoder's scores for every phrase, and `stacked` the weights that mix them in."""
         rows = noun_phrases(table)
         weights, bias, sharpness, by_encoder = self.weights(stacked), self._bias, self._sharpness, None

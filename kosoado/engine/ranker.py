@@ -31,7 +31,10 @@ class Ranking(NamedTuple):
     def shares(self, weights: Weights) -> Evidence:
         roles = ROLES[self.pairs.table.lang]
         by_role = np.array([[weights[role].get(name, 0) for role in roles] for name in self.evidence], np.float32)
-        shares = {name: values * weight[self.options.role] for (name, values), weight in zip(self.evidence.items(), by_role, strict=True)}
+        shares = {
+            name: values * weight[self.options.role]
+            for (name, values), weight in zip(self.evidence.items(), by_role, strict=True)
+        }
         return shares | {"edits": self.options.edits}
 
     def probabilities(self, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
@@ -82,15 +85,28 @@ def _first_pass(options: Options, pairs: Pairs, by_referent: dict[str, np.ndarra
     }
 
 
-def rank_japanese(table: Table, everything: Options, rows: np.ndarray, referents: np.ndarray, models: tuple[str, ...], order: np.ndarray) -> Ranking:
+def rank_japanese(
+    table: Table,
+    everything: Options,
+    rows: np.ndarray,
+    referents: np.ndarray,
+    models: tuple[str, ...],
+    order: np.ndarray,
+) -> Ranking:
     """`order` is [role, location class]: how likely each class is to hold the antecedent."""
     options = everything.take(rows)
     anaphor, role, referent = options.anaphor, options.role, referents[options.candidate]
     pairs = Pairs(table, anaphor, options.candidate)
-    by_referent = {name: _Mass(options.slot, referent, np.exp(getattr(options, name))).of(options.slot, referent) for name in models}
+    by_referent = {
+        name: _Mass(options.slot, referent, np.exp(getattr(options, name))).of(options.slot, referent)
+        for name in models
+    }
     mass = _Mass(everything.slot, referents[everything.candidate], likely(everything) * (everything.candidate != NONE))
     verbals = np.append(np.flatnonzero(table.is_verbal), -1)
-    before, after = verbals[np.searchsorted(verbals[:-1], anaphor) - 1], verbals[np.searchsorted(verbals[:-1], anaphor, "right")]
+    before, after = (
+        verbals[np.searchsorted(verbals[:-1], anaphor) - 1],
+        verbals[np.searchsorted(verbals[:-1], anaphor, "right")],
+    )
     neighbours = {
         "predicate above": table.predicate[anaphor],
         "predicate before": np.where(before >= table.document_start[anaphor], before, -1),
@@ -126,11 +142,16 @@ def rank_japanese(table: Table, everything: Options, rows: np.ndarray, referents
     return Ranking(options, pairs, referent, location, evidence)
 
 
-def _mentions(table: Table, links: Options, referents: np.ndarray, anaphors: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _mentions(
+    table: Table, links: Options, referents: np.ndarray, anaphors: np.ndarray, wanted: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """How often each referent was mentioned before the anaphor, zero pronouns included, and where last."""
     zeros = (links.role < len(CASES)) & (table.parent[links.candidate.clip(0)] != links.anaphor)
     nouns = np.flatnonzero(table.is_noun)
-    keys = np.sort((np.concatenate([referents[nouns], referents[links.candidate[zeros]]]) << 32) + np.concatenate([nouns, links.anaphor[zeros]]))
+    keys = np.sort(
+        (np.concatenate([referents[nouns], referents[links.candidate[zeros]]]) << 32)
+        + np.concatenate([nouns, links.anaphor[zeros]])
+    )
     stop = np.searchsorted(keys, (wanted << 32) + anaphors)
     count = stop - np.searchsorted(keys, (wanted << 32) + table.document_start[anaphors])
     return count, np.append(keys, 0)[stop - 1] & (1 << 32) - 1
@@ -143,27 +164,50 @@ def rank_hindi(table: Table, everything: Options, models: tuple[str, ...]) -> Ra
     entities = np.where(table.flag("name"), entities_of(size, *repeated_names(table)), first_mention)
     referents = np.append(np.where(table.flag("coordinated"), table.rows, entities), np.arange(-len(SPECIALS), 0))
     is_pronoun = np.append(table.flag("pronoun"), [False] * len(SPECIALS))[everything.candidate]
-    chained = {name: _through_pronouns(everything, referents, is_pronoun, np.exp(getattr(everything, name))) for name in models}
+    chained = {
+        name: _through_pronouns(table, everything, referents, is_pronoun, np.exp(getattr(everything, name)))
+        for name in models
+    }
     options = everything.take(np.flatnonzero(~is_pronoun))
     pairs = Pairs(table, options.anaphor, options.candidate)
     evidence = _first_pass(options, pairs, {name: values[~is_pronoun] for name, values in chained.items()})
     referent = referents[options.candidate]
-    evidence["entity candidates"] = np.log(_Mass(options.slot, referent, np.ones(len(options))).of(options.slot, referent))
+    evidence["entity candidates"] = np.log(
+        _Mass(options.slot, referent, np.ones(len(options))).of(options.slot, referent)
+    )
     evidence["entity mentions"] = pairs.in_text * np.log1p(table.earlier_mentions[pairs.other])
+    is_party = table["pronoun"].isin("first", "second")[options.anaphor]
+    evidence |= {
+        f"{name}, if a party to the speech": evidence[f"{name}, for the whole entity"] * is_party for name in models
+    }
     return Ranking(options, pairs, referent, pairs.location, evidence)
 
 
-def _through_pronouns(options: Options, referents: np.ndarray, is_pronoun: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+def _through_pronouns(
+    table: Table, options: Options, referents: np.ndarray, is_pronoun: np.ndarray, probabilities: np.ndarray
+) -> np.ndarray:
     """The left-to-right pass: each option's referent's probability, directly or through earlier pronouns."""
-    rows = list(zip(options.candidate.tolist(), referents[options.candidate].tolist(), is_pronoun.tolist(), probabilities.tolist(), strict=True))
+    rows = list(
+        zip(
+            options.candidate.tolist(),
+            referents[options.candidate].tolist(),
+            is_pronoun.tolist(),
+            probabilities.tolist(),
+            strict=True,
+        )
+    )
     starts = group_starts(options.slot).tolist()
     resolved: dict[int, dict[int, float]] = {}
-    result: list[float] = []
-    for start, stop in zip(starts, [*starts[1:], len(rows)], strict=False):
+    result = [0.0] * len(rows)
+    for _, start, stop in sorted(
+        zip(table.flag("quoted")[options.anaphor[starts]].tolist(), starts, [*starts[1:], len(rows)], strict=False)
+    ):
         mass: dict[int, float] = {}
         for candidate, referent, through, probability in rows[start:stop]:
             for noun, share in resolved.get(candidate, {}).items() if through else [(referent, 1.0)]:
                 mass[noun] = mass.get(noun, 0) + probability * share
-        resolved[int(options.anaphor[start])] = {noun: share for noun, share in mass.items() if share > 0.01 and noun != NONE}
-        result += [mass.get(referent, 0) for _, referent, _, _ in rows[start:stop]]
+        resolved[int(options.anaphor[start])] = {
+            noun: share for noun, share in mass.items() if share > 0.01 and noun != NONE
+        }
+        result[start:stop] = [mass.get(referent, 0) for _, referent, _, _ in rows[start:stop]]
     return np.array(result)

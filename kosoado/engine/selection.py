@@ -47,7 +47,7 @@ def groups_of(ranking: Ranking) -> dict[str, np.ndarray]:
 
 
 def choose(ranking: Ranking, settings: dict[str, Any], *, order: np.ndarray | None = None, variant: Variant) -> Chosen:
-    """The likeliest referent that passes its threshold. With `order`, zero pronouns are searched for as in the paper."""
+    """The likeliest referent that passes its threshold. With `order`, zeros are searched for as in the paper."""
     options, pairs = ranking.options, ranking.pairs
     own, probabilities = ranking.probabilities(settings["weights"])
     groups = groups_of(ranking)
@@ -59,7 +59,9 @@ def choose(ranking: Ranking, settings: dict[str, Any], *, order: np.ndarray | No
         passes = is_link & (per_group(np.add, own * is_link, options.slot) >= thresholds)
     elif order is not None:
         # An attached mention of the same entity is matched with the slot, which then is not vacant.
-        is_zero = groups["zero"] & pairs.in_text & (own >= 0.2 * probabilities if variant.scoring != "similarity" else True)
+        is_zero = (
+            groups["zero"] & pairs.in_text & (own >= 0.2 * probabilities if variant.scoring != "similarity" else True)
+        )
         searched = _search(ranking, is_zero, passes, strength, order, settings, variant)
         passes = searched | (passes & ~(groups["zero"] & pairs.in_text))
         if variant.scoring == "similarity":
@@ -69,7 +71,15 @@ def choose(ranking: Ranking, settings: dict[str, Any], *, order: np.ndarray | No
     return Chosen(ranking, _one_slot_each(ranking, best[passes[best]], strength), probabilities)
 
 
-def _search(ranking: Ranking, is_zero: np.ndarray, passes: np.ndarray, strength: np.ndarray, order: np.ndarray, settings: dict[str, Any], variant: Variant) -> np.ndarray:
+def _search(
+    ranking: Ranking,
+    is_zero: np.ndarray,
+    passes: np.ndarray,
+    strength: np.ndarray,
+    order: np.ndarray,
+    settings: dict[str, Any],
+    variant: Variant,
+) -> np.ndarray:
     """Kawahara and Kurohashi, section 5: the first candidate in order that the classifier and the case frame accept."""
     options = ranking.options
     likelihood = order[options.role, ranking.location]
@@ -81,7 +91,9 @@ def _search(ranking: Ranking, is_zero: np.ndarray, passes: np.ndarray, strength:
     if variant.distance == "structure":
         passes = passes & ((options.role == GA) | (likelihood >= settings["least class score"]) | (options.edits > 0))
     nearness = likelihood + 1e-6 * strength if variant.distance == "structure" else -abs(ranking.pairs.distance)
-    best = best_rows(np.where(passes & is_zero, nearness if variant.search == "closest" else strength, -np.inf), options.slot)
+    best = best_rows(
+        np.where(passes & is_zero, nearness if variant.search == "closest" else strength, -np.inf), options.slot
+    )
     found = np.zeros(len(options), bool)
     found[best] = (passes & is_zero)[best]
     return found
@@ -107,7 +119,11 @@ def follow_tournaments(chosen: Chosen, outcome: Outcome) -> Chosen:
     is_chosen[chosen.rows] = True
     is_typed = types == options.role - DIRECT
     # A noun that corefers can still belong to something, and any can be tied to an exophor or to its own modifier.
-    is_free = (options.candidate < 0) | (options.candidate > chosen.ranking.pairs.table.determiner[options.anaphor]) | (types == 0)
+    is_free = (
+        (options.candidate < 0)
+        | (options.candidate > chosen.ranking.pairs.table.determiner[options.anaphor])
+        | (types == 0)
+    )
     is_chosen = np.where(governed, np.where(is_typed, options.tournament > 0, is_chosen & is_free), is_chosen)
     return chosen._replace(rows=np.flatnonzero(is_chosen))
 
@@ -129,7 +145,9 @@ def choose_by_recency(chosen: Chosen, variant: Variant) -> Chosen:
 
 def calibrated(chosen: Chosen, settings: dict[str, Any]) -> np.ndarray:
     groups = groups_of(chosen.ranking)
-    slope, shift = (np.select(list(groups.values()), [settings["calibration"][name][part] for name in groups]) for part in (0, 1))
+    slope, shift = (
+        np.select(list(groups.values()), [settings["calibration"][name][part] for name in groups]) for part in (0, 1)
+    )
     return np.asarray(1 / (1 + np.exp(-slope * log_odds(chosen.probabilities) - shift)))
 
 

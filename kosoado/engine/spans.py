@@ -12,7 +12,9 @@ _LONGEST_TITLE = 6  # phrases between quotation marks that still make one name
 class Spans:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._sentence, self._document, self._first_phrase = (each.tolist() for each in (table.sentence, table.document, table.sentence_start))
+        self._sentence, self._document, self._first_phrase = (
+            each.tolist() for each in (table.sentence, table.document, table.sentence_start)
+        )
         self._first_sentence = table.sentence[table.document_start].tolist()
         self._opening = _openings(table).tolist()
         self._nouns: dict[int, Span] = {}
@@ -27,7 +29,9 @@ class Spans:
             if not phrase.shape.traits.noun:
                 return self.predicate(row)
             # An opening bracket belongs to the span only if the closing one falls inside it.
-            closes_inside = opening is not phrase and any(t.bracket in ("close", "both") for t in self._table.traits[self._opening[row] : row])
+            closes_inside = opening is not phrase and any(
+                t.bracket in ("close", "both") for t in self._table.traits[self._opening[row] : row]
+            )
             first = opening.start + (0 if closes_inside else opening.shape.first)
             self._nouns[row] = self._span(row, first, phrase.start + phrase.shape.noun_last)
         return self._nouns[row]
@@ -35,7 +39,9 @@ class Spans:
     def predicate(self, row: int) -> Span:
         if row not in self._predicates:
             phrase = self._table.phrases[row]
-            first = self.mention(row).place.first_word if phrase.shape.traits.noun else phrase.start + phrase.shape.first
+            first = (
+                self.mention(row).place.first_word if phrase.shape.traits.noun else phrase.start + phrase.shape.first
+            )
             self._predicates[row] = self._span(row, first, phrase.start + phrase.shape.predicate_last)
         return self._predicates[row]
 
@@ -58,7 +64,10 @@ class Spans:
 def _stem(sentence: Sentence, head: int, first: int) -> int:
     """The dictionary splits 研究者 and 大統領, which are one word to a reader."""
     words = sentence.words
-    while head > first and (words[head].pos == "接尾辞" or (words[head - 1].pos == "接頭辞" and words[head - 1].text not in _HONORIFIC_PREFIXES)):
+    while head > first and (
+        words[head].pos == "接尾辞"
+        or (words[head - 1].pos == "接頭辞" and words[head - 1].text not in _HONORIFIC_PREFIXES)
+    ):
         head -= 1
     return head
 
@@ -70,5 +79,13 @@ def _openings(table: Table) -> np.ndarray:
     continues = of(table.previous, table.flag("in_compound") & (table.conjunct < 0) & ~table.flag("particle"))
     openings = np.maximum.accumulate(np.where(continues, 0, table.rows))
     quoted_from = table.quotation - 1
-    is_title = table["bracket"].isin("close") & (quoted_from >= table.sentence_start) & (table.rows - quoted_from < _LONGEST_TITLE)
-    return np.where(is_title & ~table.is_verbal & ~of(table.previous, table["punctuation"].isin("stop")), np.minimum(quoted_from, openings), openings)
+    is_title = (
+        table["bracket"].isin("close")
+        & (quoted_from >= table.sentence_start)
+        & (table.rows - quoted_from < _LONGEST_TITLE)
+    )
+    return np.where(
+        is_title & ~table.is_verbal & ~of(table.previous, table["punctuation"].isin("stop")),
+        np.minimum(quoted_from, openings),
+        openings,
+    )

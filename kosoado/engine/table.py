@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from kosoado.knowledge.thesaurus import is_agent, noun_key
 from kosoado.rules.gazetteers import Entry
 
 VERBAL = ("verb", "adjective", "copula")
+Derived = TypeVar("Derived")
 _CLIMB = 6  # steps from a phrase up to its predicate
 
 
@@ -58,6 +59,7 @@ class Table:
         self.parent = np.where(parents < 0, -1, parents + self.sentence_start)
 
         distinct = Column.of(self.traits)
+        self._derived: dict[Callable[[Table], Any], Any] = {}
         self._distinct = distinct.codes, dict(zip(Traits._fields, zip(*distinct.values, strict=True), strict=True))
         self._named = Column.of(zip(distinct.codes.tolist(), [phrase.name for phrase in self.phrases], strict=True))
         self._named.values[:] = [(distinct.values[code], name) for code, name in self._named.values]
@@ -74,7 +76,13 @@ class Table:
         self.set("first_sentence", self.number == self.number[self.document_start])
         self.set("main", (self.parent < 0) | ((self.predicate < 0) & self.is_verbal & (lang == "hi")))
         self.set("in_compound", np.array([*(not phrase.opens_bunsetsu for phrase in self.phrases[1:]), False]))
-        self.set("adnominal", self.is_verbal & of(self.parent, self.is_noun) & ~self["relation"].isin("P") & ~(of(self.parent, self.is_verbal) & self["punctuation"].isin("comma")))
+        self.set(
+            "adnominal",
+            self.is_verbal
+            & of(self.parent, self.is_noun)
+            & ~self["relation"].isin("P")
+            & ~(of(self.parent, self.is_verbal) & self["punctuation"].isin("comma")),
+        )
         if lang == "ja":
             self._add_japanese_columns()
         else:
@@ -84,7 +92,9 @@ class Table:
     def _add_japanese_columns(self) -> None:
         self.set("agent", self._named.map(lambda named: is_agent(*named), bool))
         # The conjunct after this one, which holds the particle and the dependency for both.
-        self.conjunct = np.where(self["relation"].isin("P") & self.is_noun & of(self.parent, self.is_noun) & ~self.is_verbal, self.parent, -1)
+        self.conjunct = np.where(
+            self["relation"].isin("P") & self.is_noun & of(self.parent, self.is_noun) & ~self.is_verbal, self.parent, -1
+        )
         self.set("coordinated", self.has_child(self.conjunct >= 0))
         opens = self["bracket"].isin("open")
         latest_open = np.maximum.accumulate(np.where(opens, self.rows, -1))
@@ -101,6 +111,12 @@ class Table:
 
     def set(self, name: str, codes: np.ndarray, values: Sequence[Any] = (False, True)) -> None:
         self._columns[name] = Column(codes.astype(np.int32), list(values))
+
+    def derived(self, compute: Callable[["Table"], Derived]) -> Derived:
+        """What another module computes from the whole table, kept so that a long document's steps share it."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        return self._derived[compute]
 
     def flag(self, name: str) -> np.ndarray:
         return self[name].map(bool, bool)
@@ -154,7 +170,7 @@ class Table:
     def rank(self) -> np.ndarray:
         """In text order, where a parenthesis stands inside its sentence."""
         starts = [sentence.starts[phrase.start] for sentence in self.sentences for phrase in sentence.phrases]
-        return np.lexsort((starts, self.document)).argsort()
+        return np.lexsort((np.array(starts), self.document)).argsort()
 
     @cached_property
     def lemma(self) -> np.ndarray:
@@ -176,7 +192,9 @@ class Table:
         """Where the store keeps the A of "AのB" for each noun as B."""
         ids, words = self.knowledge.case_frames.ids, self.knowledge.thesaurus.words
         own = self["lemma"].map(lambda lemma: ids.get(f"{lemma}の", -1))
-        return np.where(own >= 0, own, Column.of(self.noun_id.tolist()).map(lambda noun: ids.get(f"{words[noun]}の", -1)))
+        return np.where(
+            own >= 0, own, Column.of(self.noun_id.tolist()).map(lambda noun: ids.get(f"{words[noun]}の", -1))
+        )
 
     @cached_property
     def letters(self) -> np.ndarray:
@@ -191,13 +209,17 @@ class Table:
 
     @cached_property
     def is_subject(self) -> np.ndarray:
-        return np.asarray(self.is_noun & (self["case"].isin("が") if self.lang == "ja" else self["relation"].isin("k1", "k4a")))
+        return np.asarray(
+            self.is_noun & (self["case"].isin("が") if self.lang == "ja" else self["relation"].isin("k1", "k4a"))
+        )
 
     @cached_property
     def entries(self) -> Column:
         """Each phrase's gazetteer entries."""
         entries = self.knowledge.gazetteers.entries
-        found: list[tuple[Entry, ...]] = [entries(self.lang, traits.word, traits.lemma) for traits, _ in self._named.values]
+        found: list[tuple[Entry, ...]] = [
+            entries(self.lang, traits.word, traits.lemma) for traits, _ in self._named.values
+        ]
         distinct = Column.of(found)
         return Column(distinct.codes[self._named.codes], distinct.values)
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosoado.engine import evidence
+from kosoado.arrays import ranks, spread
+from kosoado.engine import dialogue, evidence
 from kosoado.engine.pairs import Found, Pairs, earliest, latest, nearby
 from kosoado.engine.table import Table, of
 from kosoado.terms import CASES, SPECIALS
 
+_CHARACTERS = 6
 _ANAPHORS_A_STEP = 512  # bounds the memory that a long document takes
 
 
@@ -28,10 +30,11 @@ class Task(NamedTuple):
             yield Pairs.gather(table, some, self.candidates(table, some), self.specials)
 
     def possible(self, pairs: Pairs) -> np.ndarray:
-        """[pair, role]. Direct links lead backwards, so entities have no cycles; only a Hindi noun may follow its pronoun."""
+        """[pair, role]. Direct links lead backwards, so entities have no cycles; but a Hindi noun may follow."""
         follows = pairs.candidate > pairs.anaphor
-        if pairs.table.lang == "hi":
-            follows &= pairs.table.flag("pronoun")[pairs.other]
+        if pairs.table.lang == "hi":  # and narration is resolved before speech, whose speaker may follow it
+            turn = pairs.table.rows + pairs.table.flag("quoted") * len(pairs.table.rows)
+            follows = (turn[pairs.other] > turn[pairs.anaphor]) & pairs.table.flag("pronoun")[pairs.other]
         return np.stack([~(follows & (role == "direct")) for role in self.roles], 1)
 
 
@@ -57,7 +60,13 @@ def _japanese_candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
     is_dependent = table.parent[everything[1]] == everything[0]
     dependents = everything[0][is_dependent], everything[1][is_dependent]
     mains = table.main_predicate[anaphors]
-    return [found, dependents, (anaphors, table.parent[anaphors]), (anaphors, np.where(table.is_noun[mains], mains, -1)), *_salient(table, anaphors, limits)]
+    return [
+        found,
+        dependents,
+        (anaphors, table.parent[anaphors]),
+        (anaphors, np.where(table.is_noun[mains], mains, -1)),
+        *_salient(table, anaphors, limits),
+    ]
 
 
 def _noun_candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
@@ -65,7 +74,9 @@ def _noun_candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
     pointing = anaphors[((table.determiner >= 0) | table["pronoun"].isin("demonstrative"))[anaphors]]
     events, _ = nearby(table, pointing, np.flatnonzero(table.is_verbal), sentences=2, before=8, after=0)
     personal = anaphors[table["pronoun"].isin("third")[anaphors]]
-    people = latest(table, personal, np.flatnonzero(table["name"].isin("person") & ~table.flag("in_compound")), personal, 4)
+    people = latest(
+        table, personal, np.flatnonzero(table["name"].isin("person") & ~table.flag("in_compound")), personal, 4
+    )
     same = table.previous_mention[anaphors]
     return [
         *_japanese_candidates(table, anaphors),
@@ -76,24 +87,54 @@ def _noun_candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
     ]
 
 
+def _characters(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each document's most mentioned actors: their documents and lemmas, and every phrase keyed by lemma."""
+    is_actor = (
+        table.is_noun
+        & ~table.flag("pronoun")
+        & (table.flag("agent") | table.flag("name") | table["case"].isin("ने") | dialogue.is_vocative(table))
+    )
+    lemmas, first, counts = np.unique(table.lemma[is_actor], return_index=True, return_counts=True)
+    documents = table.document[is_actor][first]
+    is_main = ranks(counts, documents) < _CHARACTERS
+    nouns = np.flatnonzero(table.is_noun)
+    return documents[is_main], lemmas[is_main], np.sort(table.lemma[nouns] << 32 | nouns)
+
+
+def _main_characters(table: Table, anaphors: np.ndarray) -> Found:
+    """Each one's latest mention, or its first if it is yet to be named."""
+    documents, lemmas, keys = table.derived(_characters)
+    owners, which = spread(*(np.searchsorted(documents, table.document[anaphors], side) for side in ("left", "right")))
+    at = np.maximum(
+        np.searchsorted(keys, lemmas[which] << 32 | anaphors[owners]) - 1, np.searchsorted(keys, lemmas[which] << 32)
+    )
+    return anaphors[owners], keys[at] & (1 << 32) - 1
+
+
 def _pronoun_candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
     found, limits = nearby(table, anaphors, np.flatnonzero(table.is_noun), sentences=3, before=30, after=10)
     nouns = table.is_noun & ~table.flag("pronoun")
     actors = nouns & (table.flag("agent") | table.flag("name"))
-    following = np.flatnonzero(nouns & table.is_subject)
-    # A speaker is often named after the words: "…," राम ने कहा.
-    after = np.append(following, -1)[np.searchsorted(following, anaphors)]
-    is_near = (table.document[after] == table.document[anaphors]) & (table.number[after] - table.number[anaphors] <= 3)
+    acts = table["case"].isin("ने")
+    speakers, places = (anaphors[table["pronoun"].isin(kind)[anaphors]] for kind in ("first", "locative"))
     return [
         found,
-        latest(table, anaphors, np.flatnonzero(actors & table.is_subject), limits, 8),
+        latest(table, anaphors, np.flatnonzero(actors & table.is_subject), limits, 6),
+        latest(table, anaphors, np.flatnonzero(nouns & acts), limits, 5),
+        latest(table, anaphors, np.flatnonzero(nouns & table.flag("coordinated") & actors), limits, 3),
+        latest(table, anaphors, np.flatnonzero(nouns & actors & table["number"].isin("pl")), limits, 2),
+        latest(table, speakers, np.flatnonzero(table["pronoun"].isin("first") & ~table.flag("quoted")), speakers, 2),
+        latest(table, places, np.flatnonzero(nouns & table["relation"].isin("k7p", "k2p")), places, 4),
+        _main_characters(table, anaphors),
         latest(table, anaphors, np.flatnonzero(actors & (table.earlier_mentions == 0)), limits, 5),
         earliest(table, anaphors, np.flatnonzero(actors), 3),
-        (anaphors, np.where(is_near & table.flag("quoted")[anaphors], after, -1)),
+        *((anaphors, party[anaphors]) for party in table.derived(dialogue.parties_of)),
     ]
 
 
 ARGUMENTS = Task("arguments", tuple(CASES), _predicates, _japanese_candidates, evidence.arguments, len(SPECIALS))
-NOUNS = Task("nouns", ("direct", "indirect"), lambda table: table.is_noun, _noun_candidates, evidence.nouns, len(SPECIALS))
+NOUNS = Task(
+    "nouns", ("direct", "indirect"), lambda table: table.is_noun, _noun_candidates, evidence.nouns, len(SPECIALS)
+)
 PRONOUNS = Task("pronouns", ("direct",), lambda table: table.flag("pronoun"), _pronoun_candidates, evidence.pronouns, 1)
 TASKS = {"ja": (ARGUMENTS, NOUNS), "hi": (PRONOUNS,)}

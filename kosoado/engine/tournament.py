@@ -11,12 +11,20 @@ from kosoado.terms import DETERMINERS, NONE
 
 TYPES = ("direct", "indirect", "exophoric")
 # Which tournaments' winners the type classifier sees. aC/S sees the anaphor alone, and cC/S every candidate at once.
-CONFIGURATIONS = {"aC/S": (), "cC/S": (), "sS/C": ("single",), "dS/C": ("direct",), "iS/C": ("indirect",), "pS/C": ("direct", "indirect")}  # fmt: skip
+CONFIGURATIONS = {
+    "aC/S": (),
+    "cC/S": (),
+    "sS/C": ("single",),
+    "dS/C": ("direct",),
+    "iS/C": ("indirect",),
+    "pS/C": ("direct", "indirect"),
+}
 _OF_CANDIDATES = (
     *("thesaurus similarity", "thesaurus synonym", "thesaurus hyponym", "thesaurus same category"),
     *("frame similarity no", "frame association no", "frame association as head"),
     *("string same lemma", "string same ending", "string letters of the anaphor"),
-    *("distance in sentences 0", "distance in sentences 1", "distance in topics", "distance in predicates", "distance in commas"),
+    *("distance in sentences 0", "distance in sentences 1"),
+    *("distance in topics", "distance in predicates", "distance in commas"),
 )  # fmt: skip
 
 
@@ -47,8 +55,14 @@ class Contest(NamedTuple):
                 gap == 1,
                 verbal,
                 verbal & (table.previous_main_predicate[pairs.anaphor] == other),
-                *(mask[other] for mask in (table.is_topic, table.is_subject, table["case"].isin("を"), table["case"].isin("の"))),
-                *(table.flag(name)[other] for name in ("main", "name", "agent", "in_compound", "adnominal", "parenthetical")),
+                *(
+                    mask[other]
+                    for mask in (table.is_topic, table.is_subject, table["case"].isin("を"), table["case"].isin("の"))
+                ),
+                *(
+                    table.flag(name)[other]
+                    for name in ("main", "name", "agent", "in_compound", "adnominal", "parenthetical")
+                ),
                 pairs.location == LOCATION["L15"],
                 determiners[1][pairs.anaphor],
                 evidence["frame has no"],
@@ -59,8 +73,17 @@ class Contest(NamedTuple):
         rows = rows[np.lexsort((gap[rows], owner[rows]))]
         nothing = np.flatnonzero(pairs.candidate == NONE)
         cases = (table["case"].isin(case)[anaphors] for case in ("が", "を", "に", "で", "の", ""))
-        marks = (table.flag(name)[anaphors] for name in ("topic", "agent", "numeral", "predicate_type", "first_sentence", "name"))
-        own = [*determiners[:, anaphors], *cases, *marks, evidence["frame has no"][nothing], (table.determiner - table.sentence_start == 0)[anaphors]]
+        marks = (
+            table.flag(name)[anaphors]
+            for name in ("topic", "agent", "numeral", "predicate_type", "first_sentence", "name")
+        )
+        own = [
+            *determiners[:, anaphors],
+            *cases,
+            *marks,
+            evidence["frame has no"][nothing],
+            (table.determiner - table.sentence_start == 0)[anaphors],
+        ]
         context = np.zeros((len(anaphors), features.shape[1]), np.float32)
         context[np.unique(owner[rows])] = np.maximum.reduceat(features[rows], group_starts(owner[rows]))
         return cls(
@@ -76,7 +99,9 @@ class Contest(NamedTuple):
     def type_features(self, configuration: str, winners: dict[str, np.ndarray]) -> np.ndarray:
         padded = np.vstack([self.features, np.zeros(self.features.shape[1])])  # row -1: no candidate at all
         seen = [padded[winners[model]] for model in CONFIGURATIONS[configuration]]
-        return np.column_stack([self.own, *seen, *([self.context] if configuration == "cC/S" else []), np.ones(len(self.own))])
+        return np.column_stack(
+            [self.own, *seen, *([self.context] if configuration == "cC/S" else []), np.ones(len(self.own))]
+        )
 
 
 class Outcome(NamedTuple):

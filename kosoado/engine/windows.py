@@ -104,7 +104,7 @@ def _texts(document: Document, sentence: Sentence, phrase: Phrase) -> tuple[str,
 
 
 def _bounds(sizes: list[int], sentences: list[int]) -> Iterator[tuple[int, int, int]]:
-    """Where each window's context starts, where its new phrases start, and where it stops: after a sentence, if it can."""
+    """Where each window's context and new phrases start, and where it stops: after a sentence, if it can."""
     totals = list(accumulate(sizes, initial=0))
     start = 0
     while start < len(sizes):

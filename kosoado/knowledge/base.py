@@ -18,6 +18,8 @@ from kosoado.rules.loading import CompiledFiles
 from kosoado.syntax.cleaning import fold
 from kosoado.syntax.parser import Parser, segment
 
+_AS_NOUN = "の"  # alone, いぬ reads as a verb
+
 
 @dataclass(frozen=True)
 class Noun:
@@ -38,7 +40,7 @@ class KnowledgeBase:
             self._columns = read_columns(connection, schema.predicates), read_columns(connection, schema.examples)
             self._files = CompiledFiles(folder, connection, lambda: self.thesaurus.class_ids)
             totals = select(schema.sources.c.corpus, func.sum(schema.sources.c.sentences)).group_by("corpus")
-            self.corpora: dict[str, int] = {corpus: sentences for corpus, sentences in connection.execute(totals)}
+            self.corpora: dict[str, int] = dict(connection.execute(totals).all())
         self.rules, self.gazetteers = self._files.rules, self._files.gazetteers
 
     @cached_property
@@ -63,20 +65,26 @@ class KnowledgeBase:
         return round(float(self.thesaurus.similarity(*nouns)[0]), 3)
 
     def noun(self, word: str) -> Noun | None:
-        noun, phrase = self._noun_id(word), self._phrase(word)
+        noun, phrase = self._noun_id(word), self._phrase(word + _AS_NOUN)
         if noun == ANY or phrase is None or (not phrase.shape.traits.noun and fold(word) not in self.thesaurus.ids):
             return None
         key, traits = self.thesaurus.words[noun], phrase.shape.traits
         classes = [self.thesaurus.classes_above(sense) for sense in self.thesaurus.senses[noun] if sense]
         pooled = self.case_frames.of(f"{key}の", POOLED, POOLED)
         modifiers = pooled[0].slots["no"].examples if pooled and "no" in pooled[0].slots else {}
-        return Noun(key, traits.category, is_agent(traits, phrase.name), classes, self.thesaurus.neighbours(noun, 10), modifiers)
+        return Noun(
+            key, traits.category, is_agent(traits, phrase.name), classes, self.thesaurus.neighbours(noun, 10), modifiers
+        )
 
     def _noun_id(self, word: str) -> int:
-        phrase, ids = self._phrase(word), self.thesaurus.ids
+        phrase, ids = self._phrase(word + _AS_NOUN), self.thesaurus.ids
         if phrase and phrase.shape.traits.word == word and phrase.shape.traits.lemma in ids:
             return ids[phrase.shape.traits.lemma]
-        return ids.get(fold(word)) or (self.thesaurus.id_of(noun_key(phrase.shape.traits, phrase.name)) if phrase else ANY)
+        return ids.get(fold(word)) or (
+            self.thesaurus.id_of(noun_key(phrase.shape.traits, phrase.name))
+            if phrase and phrase.shape.traits.noun
+            else ANY
+        )
 
     def _phrase(self, word: str) -> Phrase | None:
         sentences = self._parser.parse([segment(word, "ja")])[0].sentences
@@ -90,7 +98,11 @@ class KnowledgeBase:
         predicates, frames, slots, nouns = unpack(keys)
         if verdict != "ok":
             raise damaged(self.folder.find(STORE), verdict)
-        if (np.diff(keys) <= 0).any() or (nouns >= len(self.thesaurus.words)).any() or (predicates >= len(self.case_frames.names)).any():
+        if (
+            (np.diff(keys) <= 0).any()
+            or (nouns >= len(self.thesaurus.words)).any()
+            or (predicates >= len(self.case_frames.names)).any()
+        ):
             raise damaged(self.folder.find(STORE), "examples are out of order or range")
         is_frame = (frames != POOLED) & (slots == 0)
         return {

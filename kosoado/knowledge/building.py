@@ -61,12 +61,16 @@ def build(
 
         with _cluster(jobs, scheduler) as client:
             ahead = 2 * max(sum(client.nthreads().values()), 2)
-            for done, (name, counts) in enumerate(ordered_map(client.get_executor(), count_shard, uncounted(), ahead), 1):
+            for done, (name, counts) in enumerate(
+                ordered_map(client.get_executor(), count_shard, uncounted(), ahead), 1
+            ):
                 with replacing(work / f"{name}-{lines}.npz") as partial:
                     partial.write_bytes(counts)
                 progress(f"Counted shard {done}, from {added[name]}")
         progress("Clustering")
-        sentences = _replace_store(folder, added, [work / f"{name}-{lines}.npz" for name in added], replace) if added else 0
+        sentences = (
+            _replace_store(folder, added, [work / f"{name}-{lines}.npz" for name in added], replace) if added else 0
+        )
         shutil.rmtree(work)
     return Built(sentences, len(added), skipped)
 
@@ -74,7 +78,11 @@ def build(
 def corpus_files(corpora: Sequence[Path]) -> list[Path]:
     found = []
     for corpus in corpora:
-        files = sorted(file for file in corpus.rglob("*") if ending_of(file) in (".txt", ".knp")) if corpus.is_dir() else [corpus]
+        files = (
+            sorted(file for file in corpus.rglob("*") if ending_of(file) in (".txt", ".knp"))
+            if corpus.is_dir()
+            else [corpus]
+        )
         if not files or not (corpus.exists() or corpus == STANDARD_STREAM):
             raise InputError(f"no corpus at {corpus}: give text or KNP files, or a folder of .txt or .knp files")
         found += files
@@ -118,7 +126,10 @@ def _replace_store(folder: Folder, added: dict[str, str], shards: list[Path], re
         for table in (schema.sources, schema.predicates, schema.examples) if replace else ():
             connection.execute(table.delete())
         sentences = add_counts(connection, shards, folder.path / WORK)
-        rows = [{"hash": name, "corpus": added[name], "sentences": count} for name, count in zip(added, sentences, strict=True)]
+        rows = [
+            {"hash": name, "corpus": added[name], "sentences": count}
+            for name, count in zip(added, sentences, strict=True)
+        ]
         connection.execute(schema.sources.insert(), rows)
     folder.own(MANIFEST)
     copy.replace(folder.path / STORE)

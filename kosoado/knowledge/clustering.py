@@ -16,7 +16,9 @@ _TYPICAL = 3  # examples that a frame's slot keeps however rare they are
 _UNRANKED = 255
 
 
-def merge(old: tuple[np.ndarray, np.ndarray], rows: np.ndarray, vectors: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray]:
+def merge(
+    old: tuple[np.ndarray, np.ndarray], rows: np.ndarray, vectors: np.ndarray, least: int
+) -> tuple[np.ndarray, np.ndarray]:
     """The store's (keys, counts) for some predicates, with `rows` added.
 
     A row is a predicate, its bundle, a slot, a noun and a count; bundle 0 has no closest case component.
@@ -57,7 +59,9 @@ def _frames(old: tuple[np.ndarray, np.ndarray], rows: np.ndarray, vectors: np.nd
     sizes = np.bincount(owners, counts * (slots == 0), len(identities))
     is_case = (slots > 0) & (slots <= len(CASE_SLOTS)) & (nouns != ANY)
     cells = (owners * len(CASE_SLOTS) + slots - 1)[is_case], nouns[is_case]
-    usage = sparse.csr_array((counts[is_case].astype(np.float32), cells), (len(identities) * len(CASE_SLOTS), len(vectors)))
+    usage = sparse.csr_array(
+        (counts[is_case].astype(np.float32), cells), (len(identities) * len(CASE_SLOTS), len(vectors))
+    )
     profiles = unit((usage @ vectors).reshape(len(identities), len(CASE_SLOTS) * vectors.shape[1]))
     is_stored = identities & (1 << 36) - 1 <= MOST_FRAMES
     frames = np.zeros(len(identities), np.int64)
@@ -80,7 +84,9 @@ def _cluster(stored: np.ndarray, profiles: np.ndarray, sizes: np.ndarray, least:
         distances = (1 - profiles[seeds] @ profiles[seeds].T)[np.tri(len(seeds), k=-1, dtype=bool).T].clip(0)
         clusters = fcluster(linkage(distances, "average"), 1 - _SAME_USAGE, "distance") - 1
     totals = np.bincount(clusters, sizes[seeds])
-    largest = np.argsort(-totals, kind="stable")[: min(_NEW_FRAMES, MOST_FRAMES - len(stored), int((totals >= least).sum()))]
+    largest = np.argsort(-totals, kind="stable")[
+        : min(_NEW_FRAMES, MOST_FRAMES - len(stored), int((totals >= least).sum()))
+    ]
     members = clusters == largest[:, None]
     joined = _nearest(profiles[left], unit((members * sizes[seeds]).astype(np.float32) @ profiles[seeds]))
     frames[left] = np.where(joined > 0, len(stored) + joined, 0)

@@ -45,7 +45,11 @@ class Shard(NamedTuple):
 def shards_of(path: Path, encoding: str | None, lines: Lines) -> Iterator[Shard]:
     is_knp = ending_of(path) == ".knp"
     first_line = 1
-    for batch in batched(_units(read_lines(path, encoding), is_knp), lambda unit: len(unit.strip()), SHARD_CHARACTERS * (10 if is_knp else 1)):
+    for batch in batched(
+        _units(read_lines(path, encoding), is_knp),
+        lambda unit: len(unit.strip()),
+        SHARD_CHARACTERS * (10 if is_knp else 1),
+    ):
         text = "".join(batch)
         yield Shard(name_of(path), first_line, text, is_knp, lines)
         first_line += text.count("\n")
@@ -91,7 +95,13 @@ def count_shard(shard: Shard) -> tuple[str, bytes]:
     partitions = np.array([partition_of(word) for word in words])[rows[:, 0]]
     arrays = {f"rows{index}": rows[partitions == index] for index in range(PARTITIONS)}
     file = io.BytesIO()
-    np.savez(file, allow_pickle=False, words=np.frombuffer("\n".join(words).encode(), np.uint8), sentences=sentences, **arrays)
+    np.savez(
+        file,
+        allow_pickle=False,
+        words=np.frombuffer("\n".join(words).encode(), np.uint8),
+        sentences=sentences,
+        **arrays,
+    )
     return shard.hash, file.getvalue()
 
 

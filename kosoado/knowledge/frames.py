@@ -10,7 +10,17 @@ from kosoado.arrays import look_up, spread
 from kosoado.db.store import Columns
 from kosoado.knowledge.thesaurus import AGENT, ANY, Thesaurus
 
-CASE_SLOTS = {"が": "ga", "を": "wo", "に": "ni", "で": "de", "と": "to", "から": "kara", "へ": "he", "より": "yori", "まで": "made"}  # fmt: skip
+CASE_SLOTS = {
+    "が": "ga",
+    "を": "wo",
+    "に": "ni",
+    "で": "de",
+    "と": "to",
+    "から": "kara",
+    "へ": "he",
+    "より": "yori",
+    "まで": "made",
+}
 # `all` counts the predicate itself; `topic` holds は-phrases, `head` the nouns that it modifies, `outer` those
 # that it modifies with no gap left, and `no` the A of "AのB", with Bの in the predicate's place.
 # `noun`, under EVERY_PREDICATE, counts each noun wherever it stands.
@@ -104,7 +114,13 @@ class Frames:
             frames.setdefault(frame, {}).setdefault(slot, {})[noun] = count
         lemma, _, voice = name.partition(":")
         return [
-            CaseFrame(lemma, voice or "active", number, slots[0][ANY], {SLOTS[s]: self._slot(slots[s]) for s in sorted(slots) if s})
+            CaseFrame(
+                lemma,
+                voice or "active",
+                number,
+                slots[0][ANY],
+                {SLOTS[s]: self._slot(slots[s]) for s in sorted(slots) if s},
+            )
             for number, slots in frames.items()
         ]
 

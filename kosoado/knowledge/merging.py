@@ -44,7 +44,9 @@ class _Counts:
     def partitions(self) -> Iterator[np.ndarray]:
         """Rows of predicate, bundle, slot, noun and count."""
         for file in self._files:
-            predicates, closest, key, slots, nouns, counts = np.fromfile(file, np.int32).reshape(-1, 6).astype(np.int64).T
+            predicates, closest, key, slots, nouns, counts = (
+                np.fromfile(file, np.int32).reshape(-1, 6).astype(np.int64).T
+            )
             yield np.stack([predicates, closest << 28 | key, slots, nouns, counts], 1)
 
 
@@ -86,7 +88,7 @@ def _add_nouns(connection: Connection, counts: _Counts, least: int) -> tuple[np.
     pooled = [sum_by_key(pack(rows[:, 0], 0, rows[:, 2], rows[:, 3]), rows[:, 4]) for rows in counts.partitions()]
     keys, sums = map(np.concatenate, zip(*pooled, strict=True))
     predicates, _, slots, words = unpack(keys)
-    is_use = (words > AGENT) & (predicates != (counts.words + [EVERY_PREDICATE]).index(EVERY_PREDICATE))
+    is_use = (words > AGENT) & (predicates != [*counts.words, EVERY_PREDICATE].index(EVERY_PREDICATE))
     uses = np.bincount(words, sums * is_use, len(counts.words))
     new = [word for word, count in zip(counts.words, uses, strict=True) if count >= least and word not in thesaurus.ids]
     ids = thesaurus.ids | {word: len(thesaurus.ids) + index for index, word in enumerate(new)}
@@ -97,7 +99,9 @@ def _add_nouns(connection: Connection, counts: _Counts, least: int) -> tuple[np.
     columns = np.repeat(np.arange(len(starts)), np.diff(starts, append=is_use.sum()))
     pairs = zip(predicates[is_use][starts].tolist(), slots[is_use][starts].tolist(), strict=True)
     contexts = [f"{SLOTS[slot]} {counts.words[predicate]}" for predicate, slot in pairs]
-    usage = sparse.csr_array((sums[is_use].astype(float), (noun_ids[words[is_use]], columns)), (len(ids), len(contexts)))
+    usage = sparse.csr_array(
+        (sums[is_use].astype(float), (noun_ids[words[is_use]], columns)), (len(ids), len(contexts))
+    )
     space = read_columns(connection, schema.contexts)
     if space["name"]:
         vectors = np.concatenate([nouns["vector"], fold_in(space, new, usage[len(thesaurus.ids) :], contexts)])

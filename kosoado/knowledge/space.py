@@ -21,7 +21,9 @@ _CLASS_WEIGHT, _CATEGORY_WEIGHT = 0.6, 0.3
 _MARKER_CATEGORIES = {"<person>": "人", "<organization>": "組織・団体", "<location>": "場所-その他"}
 
 
-def fit_space(thesaurus: Thesaurus, words: list[str], counts: sparse.csr_array, contexts: list[str]) -> tuple[np.ndarray, Columns]:
+def fit_space(
+    thesaurus: Thesaurus, words: list[str], counts: sparse.csr_array, contexts: list[str]
+) -> tuple[np.ndarray, Columns]:
     """Every noun's vector, and the axes for `fold_in`. `counts` is nouns by contexts."""
     from sklearn.utils.extmath import randomized_svd
 
@@ -88,7 +90,11 @@ def _classes(thesaurus: Thesaurus, nouns: int) -> sparse.csr_array:
     """Each noun's classes and those above them. Commoner senses and narrower classes count for more."""
     last, count = thesaurus.last, len(thesaurus.last)
     above = sparse.csr_array(
-        (np.ones((last - np.arange(count) + 1).sum()), np.concatenate([np.arange(a, b + 1) for a, b in enumerate(last)]), np.cumsum([0, *(last - np.arange(count) + 1)])),
+        (
+            np.ones((last - np.arange(count) + 1).sum()),
+            np.concatenate([np.arange(a, b + 1) for a, b in enumerate(last)]),
+            np.cumsum([0, *(last - np.arange(count) + 1)]),
+        ),
         (count, count),
     ).T
     rows, places = np.nonzero(thesaurus.senses)

@@ -30,8 +30,25 @@ _UNIVERSAL_TAGS = {
 UNIVERSAL = {tag: universal for universal, tags in _UNIVERSAL_TAGS.items() for tag in tags.split()}
 _ROLES = {"ga": "nsubj", "wo": "obj", "ni": "obl", "ga2": "nsubj:outer"}
 _BY_CASE = {"が": "nsubj", "を": "obj"}
-_BY_TAG = {"ADP": "case", "AUX": "aux", "PUNCT": "punct", "PART": "mark", "VERB": "aux", "DET": "det", "ADV": "advmod", "CCONJ": "cc"}
-_PANINIAN = {"k1": "nsubj", "k2": "obj", "k4": "iobj", "r6": "nmod", "pof": "compound", "pof__cn": "compound", "ccof": "conj"}
+_BY_TAG = {
+    "ADP": "case",
+    "AUX": "aux",
+    "PUNCT": "punct",
+    "PART": "mark",
+    "VERB": "aux",
+    "DET": "det",
+    "ADV": "advmod",
+    "CCONJ": "cc",
+}
+_PANINIAN = {
+    "k1": "nsubj",
+    "k2": "obj",
+    "k4": "iobj",
+    "r6": "nmod",
+    "pof": "compound",
+    "pof__cn": "compound",
+    "ccof": "conj",
+}
 Key = tuple[int, int]  # a sentence and a word of it
 
 
@@ -42,15 +59,30 @@ def write(result: "Result", options: Options) -> str:
     marks, zeros = _coreference(result, options.number)
     lines = [f"# newdoc id = {name}", "# global.Entity = eid-etype-head-other"]
     for index, sentence in enumerate(sentences):
-        forms = [" ".join(result.text[start:end].split()) for start, end in zip(sentence.starts, sentence.ends, strict=True)]
-        forms = [form if form and form.isprintable() else word.text.strip() or "_" for form, word in zip(forms, sentence.words, strict=True)]
+        forms = [
+            " ".join(result.text[start:end].split()) for start, end in zip(sentence.starts, sentence.ends, strict=True)
+        ]
+        forms = [
+            form if form and form.isprintable() else word.text.strip() or "_"
+            for form, word in zip(forms, sentence.words, strict=True)
+        ]
         spaces = [result.text[end : end + 1].isspace() for end in sentence.ends]
         text = "".join(form + " " * space for form, space in zip(forms, spaces, strict=True))
         lines += [f"# sent_id = {name}-{index + 1}", f"# text = {text.strip()}"]
         for number, (word, (head, relation)) in enumerate(zip(sentence.words, _dependencies(sentence), strict=True)):
             notes = "|".join(marks.get((index, number), []) + ["SpaceAfter=No"] * (not spaces[number])) or "_"
             tag = f"{word.pos}-{word.subpos}".strip("-")
-            fields = (forms[number], word.lemma.strip() or "_", _universal(word), tag, "_", head + 1, relation, f"{head + 1}:{relation}", notes)
+            fields = (
+                forms[number],
+                word.lemma.strip() or "_",
+                _universal(word),
+                tag,
+                "_",
+                head + 1,
+                relation,
+                f"{head + 1}:{relation}",
+                notes,
+            )
             lines.append("\t".join(map(str, (number + 1, *fields))))
             for count, (role, note) in enumerate(zeros.get((index, number), ()), 1):
                 lines.append(f"{number + 1}.{count}\t_\t_\tPRON\t_\t_\t_\t_\t{number + 1}:{_ROLES[role]}\t{note}")
@@ -73,9 +105,9 @@ def _dependencies(sentence: Sentence) -> Iterator[tuple[int, str]]:
     for index, (phrase, head) in enumerate(zip(sentence.phrases, heads, strict=True)):
         # A tree needs one root and no cycle, which KNP input does not promise.
         parent = phrase.parent if phrase.parent > index else len(heads) - 1
-        for word in range(phrase.start, phrase.stop):
-            if word != head:
-                yield head, _BY_TAG.get(_universal(sentence.words[word]), "compound")
+        for at in range(phrase.start, phrase.stop):
+            if at != head:
+                yield head, _BY_TAG.get(_universal(sentence.words[at]), "compound")
             else:
                 yield (-1, "root") if index + 1 == len(heads) else (heads[parent], _relation(sentence, index, parent))
 
@@ -111,12 +143,18 @@ def _coreference(result: "Result", document: int) -> tuple[dict[Key, list[str]],
         sentence, _, first, last = link.anaphor.place
         is_speaker = link.exophor in ("author", "reader")
         if link.kind == "zero" and link.role:
-            note = [f"Entity=({target_of(link)}--1)"] * bool(link.antecedent or is_speaker) + [f"Exophor={link.exophor}"] * bool(link.exophor)
+            note = [f"Entity=({target_of(link)}--1)"] * bool(link.antecedent or is_speaker) + [
+                f"Exophor={link.exophor}"
+            ] * bool(link.exophor)
             phrase = result.document.phrase_of(link.anaphor)
             zeros[sentence, phrase.start + phrase.shape.head].append((link.role, "|".join(note)))
         elif link.kind == "direct" and is_speaker:
             entity_of(link.anaphor, target_of(link))
-        elif link.kind == "indirect" and link.antecedent and (own := entity_of(link.anaphor, f"d{document}b{number}")) != target_of(link):
+        elif (
+            link.kind == "indirect"
+            and link.antecedent
+            and (own := entity_of(link.anaphor, f"d{document}b{number}")) != target_of(link)
+        ):
             bridges[sentence, first].append(f"{target_of(link)}<{own}")
     opening: defaultdict[Key, str] = defaultdict(str)
     closing: defaultdict[Key, str] = defaultdict(str)
@@ -127,5 +165,7 @@ def _coreference(result: "Result", document: int) -> tuple[dict[Key, list[str]],
     marks: dict[Key, list[str]] = {}
     for key in opening.keys() | closing.keys():
         # Brackets nest: on one word, a one-word mention comes before the ends of longer ones.
-        marks[key] = [f"Bridge={','.join(dict.fromkeys(bridges[key]))}"] * bool(bridges[key]) + [f"Entity={opening[key]}{closing[key]}"]
+        marks[key] = [f"Bridge={','.join(dict.fromkeys(bridges[key]))}"] * bool(bridges[key]) + [
+            f"Entity={opening[key]}{closing[key]}"
+        ]
     return marks, zeros

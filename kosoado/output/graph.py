@@ -23,5 +23,7 @@ def graph_of(result: "Result") -> networkx.MultiDiGraph:
             graph.add_node(source, kind=kind, label=span.text, start=span.start, end=span.end)
         if link.exophor:
             graph.add_node(link.exophor, kind="exophor", label=link.exophor)
-        graph.add_edge(source, link.exophor or f"entity {link.entity}", kind=link.kind, role=link.role or "", score=link.score)
+        graph.add_edge(
+            source, link.exophor or f"entity {link.entity}", kind=link.kind, role=link.role or "", score=link.score
+        )
     return graph

@@ -14,17 +14,31 @@ if TYPE_CHECKING:
 
 _LONGEST_FILLER = 5  # words
 _EMPHATIC = re.compile("^(?:वही|यही|उसी|इसी|उन्हीं|इन्हीं)")
-_UNCHANGING = "राजा महाराजा पिता नेता अभिनेता देवता चाचा दादा नाना मामा काका बाबा पापा भैया जीजा फूफा मौसा योद्धा वक्ता प्रवक्ता कार्यकर्ता विजेता निर्माता श्रोता दाता मुखिया लाला दरोगा युवा"
+_UNCHANGING = (
+    "राजा महाराजा पिता नेता अभिनेता देवता चाचा दादा नाना मामा काका बाबा पापा भैया जीजा फूफा "
+    "मौसा योद्धा वक्ता प्रवक्ता कार्यकर्ता विजेता निर्माता श्रोता दाता मुखिया लाला दरोगा युवा"
+)
 UNCHANGING = frozenset(_UNCHANGING.split())
 # The first pattern that fits gives the other form.
-_TO_OBLIQUE_PLURAL = (("(?:ी|िया[ँं]?|ि)$", "ियों"), ("(?:ई|इया[ँं])$", "इयों"), ("(?:[एऐ][ँं]|यें|ए)$", "ओं"), ("ू$", "ुओं"), ("(?<=[ाु])$", "ओं"), ("(?:ें|े)?$", "ों"))  # fmt: skip
+_TO_OBLIQUE_PLURAL = (
+    ("(?:ी|िया[ँं]?|ि)$", "ियों"),
+    ("(?:ई|इया[ँं])$", "इयों"),
+    ("(?:[एऐ][ँं]|यें|ए)$", "ओं"),
+    ("ू$", "ुओं"),
+    ("(?<=[ाु])$", "ओं"),
+    ("(?:ें|े)?$", "ों"),
+)
 
 
 def edits_of(result: "Result", links: list[Link]) -> Iterator[Edit]:
     document, names = result.document, fillers_of(result)
     for link in links:
         sentence, traits = document.sentences[link.anaphor.place.sentence], document.traits_of(link.anaphor)
-        if link.antecedent is None or link.entity is None or traits.pronoun not in ("third", "demonstrative", "locative"):
+        if (
+            link.antecedent is None
+            or link.entity is None
+            or traits.pronoun not in ("third", "demonstrative", "locative")
+        ):
             continue
         before = sentence.words[: link.anaphor.place.first_word]
         is_correlative = any(word.text in PRONOUNS and PRONOUNS[word.text].kind == "relative" for word in before)
@@ -44,7 +58,10 @@ def _noun_phrase(result: "Result", span: Span, pronoun: Traits) -> str:
         return ""
     is_oblique = bool(pronoun.case)
     if span.members:
-        changes = any(document.traits_of(member).word.endswith(("ा", "े", "ं")) and not document.phrase_of(member).name for member in span.members)
+        changes = any(
+            document.traits_of(member).word.endswith(("ा", "े", "ं")) and not document.phrase_of(member).name
+            for member in span.members
+        )
         return "" if changes and bool(traits.case) != is_oblique else text
     if document.phrase_of(span).name or traits.suffix or traits.script == "latin":
         return text

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from kosoado.result import Result
 
 _FILES = Path(__file__).parent / "page"
-_ASSETS = "<style>\n{}</style>\n<script>\n{}</script>\n".format(*((_FILES / name).read_text("utf-8") for name in ("page.css", "page.js")))
+_ASSETS = "<style>\n{}</style>\n<script>\n{}</script>\n".format(
+    *((_FILES / name).read_text("utf-8") for name in ("page.css", "page.js"))
+)
 HEADER = f"""<!DOCTYPE html>
 <html>
 <head>
@@ -46,11 +48,16 @@ class Piece(NamedTuple):
 
 @cache
 def _template() -> jinja2.Template:
-    return jinja2.Template((_FILES / "document.html").read_text("utf-8"), autoescape=True, undefined=jinja2.StrictUndefined)
+    return jinja2.Template(
+        (_FILES / "document.html").read_text("utf-8"), autoescape=True, undefined=jinja2.StrictUndefined
+    )
 
 
 def write(result: "Result", options: Options) -> str:
-    return _template().render(title=None if options.is_alone else result.id, lang=result.lang, pieces=_pieces(result)) + "\n"
+    return (
+        _template().render(title=None if options.is_alone else result.id, lang=result.lang, pieces=_pieces(result))
+        + "\n"
+    )
 
 
 def fragment_of(result: "Result") -> str:
@@ -58,11 +65,20 @@ def fragment_of(result: "Result") -> str:
 
 
 def _pieces(result: "Result") -> list[Piece]:
-    zeros = [link for link in result.links if link.kind == "zero" and result.document.traits_of(link.anaphor).predicate_type != "verbal_noun"]
+    zeros = [
+        link
+        for link in result.links
+        if link.kind == "zero" and result.document.traits_of(link.anaphor).predicate_type != "verbal_noun"
+    ]
     shown = {link.entity for link in zeros} | {entity.id for entity in result.entities if len(entity.mentions) > 1}
-    hues = {entity: round(index * _GOLDEN_ANGLE) % 360 for index, entity in enumerate(sorted(shown - {None}, key=lambda id: id or 0))}
+    hues = {
+        entity: round(index * _GOLDEN_ANGLE) % 360
+        for index, entity in enumerate(sorted(shown - {None}, key=lambda id: id or 0))
+    }
     colours: dict[int, int] = {}
-    mentions = [(mention, hues[entity.id]) for entity in result.entities if entity.id in hues for mention in entity.mentions]
+    mentions = [
+        (mention, hues[entity.id]) for entity in result.entities if entity.id in hues for mention in entity.mentions
+    ]
     for mention, hue in sorted(mentions, key=lambda pair: -len(pair[0].text)):
         colours |= dict.fromkeys(range(mention.start, mention.end), hue)
     chips = _chips(result, zeros, hues)
@@ -73,12 +89,24 @@ def _pieces(result: "Result") -> list[Piece]:
     properties = {phrase.end: phrase.property for phrase in result.noun_phrases}
     for phrase in result.noun_phrases:
         about[phrase.head[0]] += [phrase] * bool(phrase.property)
-    spans: list[Span] = [*(m for entity in result.entities for m in entity.mentions), *(link.anaphor for link in result.links), *result.noun_phrases]
+    spans: list[Span] = [
+        *(m for entity in result.entities for m in entity.mentions),
+        *(link.anaphor for link in result.links),
+        *result.noun_phrases,
+    ]
     cuts = {0, len(result.text), *chips, *(offset for span in spans for offset in (span.start, span.end, *span.head))}
-    pieces = []
+    pieces: list[Piece] = []
     for start, end in pairwise(sorted(cuts)):
         pieces += chips.get(start, ())
-        pieces.append(Piece(result.text[start:end], start, colours.get(start), properties.get(end), *_explained(about.get(start, []))))
+        pieces.append(
+            Piece(
+                result.text[start:end],
+                start,
+                colours.get(start),
+                properties.get(end),
+                *_explained(about.get(start, [])),
+            )
+        )
     return pieces
 
 
@@ -86,12 +114,16 @@ def _chips(result: "Result", zeros: list[Link], hues: dict[Any, int]) -> dict[in
     trees = {index: Tree(result.document.sentences[index]) for index in {link.anaphor.place.sentence for link in zeros}}
     chips: defaultdict[int, list[Piece]] = defaultdict(list)
     for link in sorted(zeros, key=lambda link: list(PARTICLES).index(link.role or "")):
-        tree, (_, predicate, first, _), role = trees[link.anaphor.place.sentence], link.anaphor.place, link.role or ""
+        tree, predicate, role = trees[link.anaphor.place.sentence], link.anaphor.place.phrase, link.role or ""
         # Clauses of a chain start together, so only the first one's subject can stand at that start.
-        follows_clause = any(tree.traits[other].predicate_type == "verb" for other in range(tree.leftmost[predicate], predicate))
+        follows_clause = any(
+            tree.traits[other].predicate_type == "verb" for other in range(tree.leftmost[predicate], predicate)
+        )
         at = tree.insertion_point(predicate, "wo" if follows_clause else role)
         name = _EXOPHOR_WORDS[link.exophor or ""] if link.entity is None else result.entities[link.entity].name
-        chips[at].append(Piece(name + PARTICLES[role], at, hues.get(link.entity), None, *_explained([link]), is_chip=True))
+        chips[at].append(
+            Piece(name + PARTICLES[role], at, hues.get(link.entity), None, *_explained([link]), is_chip=True)
+        )
     return chips
 
 
@@ -111,5 +143,8 @@ def _explained(items: list[Link | NounPhrase]) -> tuple[list[tuple[str, list[str
 def _portable(evidence: Any) -> Any:
     """A page is passed around, so it names files without the folders of the machine that made it."""
     if isinstance(evidence, dict):
-        return {key: value.replace("\\", "/").rpartition("/")[2] if key == "file" else _portable(value) for key, value in evidence.items()}
+        return {
+            key: value.replace("\\", "/").rpartition("/")[2] if key == "file" else _portable(value)
+            for key, value in evidence.items()
+        }
     return list(map(_portable, evidence)) if isinstance(evidence, list) else evidence

@@ -16,7 +16,7 @@ _LONGEST_WITH_MODIFIER = 12
 # These cases stay next to their predicate (手に入れる), so a restored argument goes before them.
 _CLOSER = {"wo": ("に", "と", "へ"), "ni": ("を", "と", "へ", "に")}
 # After に or と, these verbs are postpositions (について, として).
-_POSTPOSITIONAL = frozenset({"付く", "因る", "依る", "拠る", "対する", "関する", "於く", "置く", "取る", "言う", "いう", "する", "渡る", "応じる", "伴う"})  # fmt: skip
+_POSTPOSITIONAL = "付く 因る 依る 拠る 対する 関する 於く 置く 取る 言う いう する 渡る 応じる 伴う".split()
 _REPLACED = ("third", "demonstrative", "locative")
 
 
@@ -45,7 +45,11 @@ class Tree:
                 # Another clause may have a subject of its own, and ours must not seem to be that one's.
                 has_subject = any(self.traits[other].case == "が" for other in self.children[child])
                 is_clause = traits.predicate_type in ("verb", "adjective", "copula") and traits.punctuation == "comma"
-                if (is_clause and has_subject) or (traits.pos in ("接続詞", "感動詞") and at == child) or traits.punctuation == "stop":
+                if (
+                    (is_clause and has_subject)
+                    or (traits.pos in ("接続詞", "感動詞") and at == child)
+                    or traits.punctuation == "stop"
+                ):
                     at = child + 1
         at = self._bunsetsu_start(at)
         phrase = self.phrases[at]
@@ -63,24 +67,49 @@ class Tree:
         return index
 
     def _closes(self, opening: int) -> int:
-        return next((i for i in range(opening, len(self.traits)) if self.traits[i].bracket in ("close", "both")), len(self.traits))
+        return next(
+            (i for i in range(opening, len(self.traits)) if self.traits[i].bracket in ("close", "both")),
+            len(self.traits),
+        )
 
     def can_take(self, predicate: int, role: str) -> bool:
         """Only the predicate of a clause of its own, in a slot that nothing else stands in."""
         traits, phrase = self.traits[predicate], self.phrases[predicate]
         dependents = [self.traits[child] for child in self.children[predicate]]
         parent = self.traits[phrase.parent] if phrase.parent >= 0 else None
-        is_root_noun = traits.noun and parent is None and traits.punctuation == "stop" and role == "ga" and traits.predicate_type != "verbal_noun"
-        if self.sentence.parenthetical or not (traits.predicate_type in ("verb", "adjective", "copula") or is_root_noun):
+        is_root_noun = (
+            traits.noun
+            and parent is None
+            and traits.punctuation == "stop"
+            and role == "ga"
+            and traits.predicate_type != "verbal_noun"
+        )
+        if self.sentence.parenthetical or not (
+            traits.predicate_type in ("verb", "adjective", "copula") or is_root_noun
+        ):
             return False
-        if parent and traits.punctuation != "comma" and ((parent.noun and phrase.relation != "P") or traits.predicate_type == "adjective"):
+        if (
+            parent
+            and traits.punctuation != "comma"
+            and ((parent.noun and phrase.relation != "P") or traits.predicate_type == "adjective")
+        ):
             return False
-        if parent and traits.lemma in _POSTPOSITIONAL and dependents and dependents[-1].case in ("に", "と") and traits.tense != "past":
+        if (
+            parent
+            and traits.lemma in _POSTPOSITIONAL
+            and dependents
+            and dependents[-1].case in ("に", "と")
+            and traits.tense != "past"
+        ):
             return False
         if role == "ga2":
             return any(each.case == "が" for each in dependents) and not any(each.topic for each in dependents)
-        bare_topics = [each for each in dependents if each.noun and each.particle in ("は", "も") and each.category != "時間"]
-        return not any(each.noun and each.case == PARTICLES[role] for each in dependents) and not (role == "ga" and bare_topics)
+        bare_topics = [
+            each for each in dependents if each.noun and each.particle in ("は", "も") and each.category != "時間"
+        ]
+        return not any(each.noun and each.case == PARTICLES[role] for each in dependents) and not (
+            role == "ga" and bare_topics
+        )
 
 
 def edits_of(result: "Result", links: list[Link], words: dict[str, str | None]) -> Iterator[Edit]:
@@ -98,17 +127,34 @@ def edits_of(result: "Result", links: list[Link], words: dict[str, str | None]) 
         edits = []
         for link in own:
             traits, phrase = document.traits_of(link.anaphor), link.anaphor.place.phrase
-            if link.kind == "zero" and link.role and (index, link.entity) not in mentioned and tree.can_take(phrase, link.role):
+            if (
+                link.kind == "zero"
+                and link.role
+                and (index, link.entity) not in mentioned
+                and tree.can_take(phrase, link.role)
+            ):
                 # Said once, a referent holds for the rest of its chain of clauses.
                 if (referent := link.exophor or link.entity) not in said and (found := filler(link)):
                     said.add(referent)
-                    is_described = link.role == "ga" and traits.predicate_type != "verb" and tree.phrases[phrase].parent < 0
+                    is_described = (
+                        link.role == "ga" and traits.predicate_type != "verb" and tree.phrases[phrase].parent < 0
+                    )
                     at = tree.insertion_point(phrase, link.role)
-                    edits.append(Edit(at, at, found[0] + ("は" if is_described else PARTICLES[link.role]), link, found[1]))
+                    edits.append(
+                        Edit(at, at, found[0] + ("は" if is_described else PARTICLES[link.role]), link, found[1])
+                    )
             elif link.kind == "direct" and traits.pronoun in _REPLACED and link.antecedent and (found := filler(link)):
-                is_bare = not tree.children[phrase] and traits.particle and link.anaphor.place.first_word >= tree.phrases[phrase].start
+                is_bare = (
+                    not tree.children[phrase]
+                    and traits.particle
+                    and link.anaphor.place.first_word >= tree.phrases[phrase].start
+                )
                 is_plural = bool(link.antecedent.members) or document.traits_of(link.antecedent).number == "pl"
-                if is_bare and not document.traits_of(link.antecedent).pronoun and (is_plural or traits.number != "pl" or traits.pronoun != "third"):
+                if (
+                    is_bare
+                    and not document.traits_of(link.antecedent).pronoun
+                    and (is_plural or traits.number != "pl" or traits.pronoun != "third")
+                ):
                     edits.append(Edit(link.anaphor.start, link.anaphor.end, found[0], link, found[1]))
         yield from sorted(edits, key=lambda edit: list(PARTICLES).index(edit.link.role or "wo"))
 
@@ -116,16 +162,33 @@ def edits_of(result: "Result", links: list[Link], words: dict[str, str | None]) 
 def _noun_phrase(result: "Result", span: Span) -> str:
     """The span as a phrase that can stand alone: with a short の-modifier if it has one, or else nothing at all."""
     sentence, traits = result.document.sentences[span.place.sentence], result.document.traits_of(span)
-    needs_more = traits.subpos in ("形式名詞", "副詞的名詞") or traits.numeral or traits.pronoun not in ("", "first", "second", "third")
+    needs_more = (
+        traits.subpos in ("形式名詞", "副詞的名詞")
+        or traits.numeral
+        or traits.pronoun not in ("", "first", "second", "third")
+    )
     if not traits.noun or needs_more:
         return ""
     first = span.place.first_word
     for phrase in sentence.phrases[: span.place.phrase]:
         modifier = phrase.shape.traits
-        is_simple = phrase.opens_bunsetsu and modifier.noun and not (modifier.pronoun or modifier.bracket or modifier.subpos in ("形式名詞", "副詞的名詞"))
+        is_simple = (
+            phrase.opens_bunsetsu
+            and modifier.noun
+            and not (modifier.pronoun or modifier.bracket or modifier.subpos in ("形式名詞", "副詞的名詞"))
+        )
         is_own = phrase.stop == span.place.first_word and phrase.parent == span.place.phrase and modifier.ending == "の"
-        if is_own and is_simple and not result.document.phrase_of(span).name and span.end - sentence.starts[phrase.start] <= _LONGEST_WITH_MODIFIER:
+        if (
+            is_own
+            and is_simple
+            and not result.document.phrase_of(span).name
+            and span.end - sentence.starts[phrase.start] <= _LONGEST_WITH_MODIFIER
+        ):
             first = phrase.start
     text = result.document.written(span.place._replace(first_word=first))
-    is_whole = text.count("「") == text.count("」") and text.count("『") == text.count("』") and sentence.words[first].pos not in ("接尾辞", "助詞")
+    is_whole = (
+        text.count("「") == text.count("」")
+        and text.count("『") == text.count("』")
+        and sentence.words[first].pos not in ("接尾辞", "助詞")
+    )
     return text if is_whole and len(text) <= _LONGEST_FILLER else ""

@@ -27,7 +27,8 @@ _PARTS_OF_SPEECH = {
     "連体詞": "",
     "感動詞": "",
     "接頭辞": "名詞接頭辞 動詞接頭辞 イ形容詞接頭辞 ナ形容詞接頭辞",
-    "接尾辞": "名詞性述語接尾辞 名詞性名詞接尾辞 名詞性名詞助数辞 名詞性特殊接尾辞 形容詞性述語接尾辞 形容詞性名詞接尾辞 動詞性接尾辞",
+    "接尾辞": "名詞性述語接尾辞 名詞性名詞接尾辞 名詞性名詞助数辞 名詞性特殊接尾辞 "
+    "形容詞性述語接尾辞 形容詞性名詞接尾辞 動詞性接尾辞",
     "未定義語": "その他 カタカナ アルファベット",
 }
 _POS_NUMBERS = {pos: number for number, pos in enumerate(_PARTS_OF_SPEECH, 1)}
@@ -45,14 +46,18 @@ def write(result: "Result", options: Options) -> str:
     if result.lang == "hi":
         raise InputError("KNP format is for Japanese, and this text is Hindi: use --to conllu")
     sentences = result.document.sentences
-    comments = [sentence.knp_comment or f"# S-ID:{safe_id(result, options)}-{n}" for n, sentence in enumerate(sentences, 1)]
+    comments = [
+        sentence.knp_comment or f"# S-ID:{safe_id(result, options)}-{n}" for n, sentence in enumerate(sentences, 1)
+    ]
     ids = [comment.split()[1].removeprefix("S-ID:") for comment in comments]
     tags: defaultdict[tuple[int, int], str] = defaultdict(str)
     for link in result.links:
         tags[link.anaphor.place[:2]] += _tag(link, sentences, ids)
     for phrase in result.noun_phrases:
         tags[phrase.place[:2]] += f"<指示性:{phrase.property}>"
-    return "".join(f"{comment}\n{_sentence(sentences[index], index, tags)}EOS\n" for index, comment in enumerate(comments))
+    return "".join(
+        f"{comment}\n{_sentence(sentences[index], index, tags)}EOS\n" for index, comment in enumerate(comments)
+    )
 
 
 def _tag(link: Link, sentences: list[Sentence], ids: list[str]) -> str:
@@ -78,12 +83,14 @@ def _sentence(sentence: Sentence, index: int, tags: dict[tuple[int, int], str]) 
             head = last[bunsetsu[number]]
             lines.append(f"* {bunsetsu[head.parent] if head.parent >= 0 else -1}{head.relation}")
         lines.append(f"+ {phrase.parent}{phrase.relation} {tags.get((index, number), '')}".rstrip())
-        lines += sentence.knp_words[phrase.start : phrase.stop] or map(_morpheme, sentence.words[phrase.start : phrase.stop])
+        lines += sentence.knp_words[phrase.start : phrase.stop] or map(
+            _morpheme, sentence.words[phrase.start : phrase.stop]
+        )
     return "\n".join([*lines, ""])
 
 
 def _morpheme(word: Word) -> str:
-    tags = f"{word.pos} {_POS_NUMBERS.get(word.pos, 0)} {word.subpos or '*'} {_KIND_NUMBERS.get((word.pos, word.subpos), 0)}"
-    if not word.conjugation:
-        return f"{word.text} {word.reading or word.text} {word.text if word.form else word.lemma} {tags} * 0 * 0 NIL"
-    return f"{word.text} {word.reading or word.text} {word.lemma} {tags} {word.conjugation} 0 {word.form or '*'} 0 NIL"
+    kind = _KIND_NUMBERS.get((word.pos, word.subpos), 0)
+    tags = f"{word.pos} {_POS_NUMBERS.get(word.pos, 0)} {word.subpos or '*'} {kind}"
+    lemma, form = (word.lemma, word.form) if word.conjugation or not word.form else (word.text, "")
+    return f"{word.text} {word.reading or word.text} {lemma} {tags} {word.conjugation or '*'} 0 {form or '*'} 0 NIL"

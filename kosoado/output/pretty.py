@@ -25,7 +25,10 @@ def printable(text: str) -> str:
 def aligned(rows: list[list[str]]) -> list[str]:
     sizes = [list(map(cell_len, row)) for row in rows]
     widths = list(map(max, zip(*sizes, strict=True)))
-    return ["  ".join([cell + " " * (width - size) for cell, size, width in zip(row, own, widths, strict=True)]).rstrip() for row, own in zip(rows, sizes, strict=True)]
+    return [
+        "  ".join([cell + " " * (width - size) for cell, size, width in zip(row, own, widths, strict=True)]).rstrip()
+        for row, own in zip(rows, sizes, strict=True)
+    ]
 
 
 def write(result: "Result", options: Options) -> str:
@@ -44,7 +47,15 @@ def write(result: "Result", options: Options) -> str:
 
 
 def _links(links: list[Link]) -> Iterator[str]:
-    rows = [[printable(link.anaphor.text), f"{label_of(link)} = {printable(target_of(link))}", link.kind if link.role else "", f"{link.score:.2f}"] for link in links]
+    rows = [
+        [
+            printable(link.anaphor.text),
+            f"{label_of(link)} = {printable(target_of(link))}",
+            link.kind if link.role else "",
+            f"{link.score:.2f}",
+        ]
+        for link in links
+    ]
     for link, row in zip(links, aligned(rows), strict=True):
         yield f"  {row}"
         yield from (f"      {reason}" for reason in (link_reasons(link.evidence) if link.evidence else ()))

@@ -21,7 +21,11 @@ def link_reasons(evidence: Evidence) -> Iterator[str]:
     if not evidence["shares"]:
         yield evidence["reason"]
     if frame := evidence["case_frame"]:
-        nearest = f", nearest example {frame['nearest_example']} ({frame['similarity']:.2f})" if frame["nearest_example"] else ""
+        nearest = (
+            f", nearest example {frame['nearest_example']} ({frame['similarity']:.2f})"
+            if frame["nearest_example"]
+            else ""
+        )
         yield f"case frame {frame['predicate']} {frame['number']}{nearest}"
     if evidence["location_class"]:
         yield f"location class {evidence['location_class']}"
@@ -34,17 +38,24 @@ def link_reasons(evidence: Evidence) -> Iterator[str]:
     if evidence["shares"]:
         yield "shares: " + ", ".join(f"{name} {share:+.2f}" for name, share in evidence["shares"].items())
     if evidence["runners_up"]:
-        yield "runners-up: " + ", ".join(f"{_candidate(other)} {other['score']:.2f}" for other in evidence["runners_up"])
+        yield "runners-up: " + ", ".join(
+            f"{_candidate(other)} {other['score']:.2f}" for other in evidence["runners_up"]
+        )
 
 
 def property_reasons(evidence: Evidence) -> Iterator[str]:
     for rule in evidence["rules"]:
-        figures = (f"{name} ({possible}, {value}) {rule['share'][name]:+.2f}" for name, (possible, value) in rule["figures"].items())
+        figures = (
+            f"{name} ({possible}, {value}) {rule['share'][name]:+.2f}"
+            for name, (possible, value) in rule["figures"].items()
+        )
         yield f"{_rule(rule)}: {', '.join(figures)}"
     yield from _entries(evidence)
     for key in ("context_encoder", "totals"):
         if evidence.get(key):
-            yield f"{key.replace('_', ' ')}: " + ", ".join(f"{name} {value:+.2f}" for name, value in evidence[key].items())
+            yield f"{key.replace('_', ' ')}: " + ", ".join(
+                f"{name} {value:+.2f}" for name, value in evidence[key].items()
+            )
 
 
 def _rule(rule: Evidence) -> str:

@@ -51,7 +51,7 @@ class Rewrite:
         return starts
 
     def _applied(self, start: int, end: int) -> str:
-        pieces = []
+        pieces: list[str] = []
         first, stop = (bisect_right(self.edits, offset - 1, key=lambda edit: edit.start) for offset in (start, end))
         for edit in self.edits[first:stop]:
             pieces += self.original[start : edit.start], edit.text
@@ -65,7 +65,9 @@ def rewrite(result: "Result", threshold: float | None, words: dict[str, str | No
         raise InputError(f"threshold={threshold} is not a probability: give a number from 0 to 1")
     least = THRESHOLDS[result.lang or "ja"] if threshold is None else threshold
     links = [link for link in result.links if link.score >= least]
-    edits = hindi_edits.edits_of(result, links) if result.lang == "hi" else japanese_edits.edits_of(result, links, words)
+    edits = (
+        hindi_edits.edits_of(result, links) if result.lang == "hi" else japanese_edits.edits_of(result, links, words)
+    )
     kept: list[Edit] = []
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if not kept or edit.start >= kept[-1].end:

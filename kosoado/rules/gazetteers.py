@@ -35,7 +35,10 @@ class Gazetteers:
         self.entries = lru_cache(1 << 16)(self._entries)
         for first, second in _EXCLUSIVE:
             if both := sorted(lists.get(first, {}).keys() & lists.get(second, {}).keys()):
-                places = [f"{w} is in {files[first]}, line {lists[first][w]}, and in {files[second]}, line {lists[second][w]}" for w in both[:10]]
+                places = [
+                    f"{w} is in {files[first]}, line {lists[first][w]}, and in {files[second]}, line {lists[second][w]}"
+                    for w in both[:10]
+                ]
                 more = f" (and {len(both) - 10} more)" if len(both) > 10 else ""
                 raise KnowledgeError(f"{'; '.join(places)}{more}: keep a word in only one of them")
 

@@ -121,7 +121,9 @@ class _Compiler:
         roles = ROLES[_choose("lang", texts["lang"], ROLES, "language")]
         self._decides_property = any(name in table for name in PROPERTIES)
         if self._decides_property == ("link" in table):
-            raise _Fault("link", "give either link = [possibility, value], or figures for indefinite, definite and generic")
+            raise _Fault(
+                "link", "give either link = [possibility, value], or figures for indefinite, definite and generic"
+            )
         if "when" not in table:
             raise _Fault("when", "the rule has no condition: add one under `when`")
         if self._decides_property and ("roles" in table or texts["lang"] != "ja"):
@@ -129,7 +131,9 @@ class _Compiler:
         if self._decides_property:
             chosen, outcomes = [], [_outcome(name, table.get(name, [1, 0])) for name in PROPERTIES]
         else:
-            chosen = [_choose("roles", role, roles, "role") for role in _listed("roles", table.get("roles", list(roles)), str)]
+            chosen = [
+                _choose("roles", role, roles, "role") for role in _listed("roles", table.get("roles", list(roles)), str)
+            ]
             outcomes = [_outcome("link", table["link"])]
         when = self._condition("when", table["when"], [], of_pair=not self._decides_property)
         return Rule(**texts, file=file, line=line, roles=chosen, when=when, outcomes=outcomes, look_ups=self._look_ups)
@@ -157,7 +161,10 @@ class _Compiler:
         if key == "sentences_apart":
             return _listed(key, value, int)
         if key in ("same", "different"):
-            return [_choose(key, name, (*vocabulary.TEXTS, *vocabulary.FLAGS), "attribute") for name in _listed(key, value, str)]
+            return [
+                _choose(key, name, (*vocabulary.TEXTS, *vocabulary.FLAGS), "attribute")
+                for name in _listed(key, value, str)
+            ]
         if key in vocabulary.PAIR_CHOICES:
             return [_choose(key, each, vocabulary.PAIR_CHOICES[key], key) for each in _listed(key, value, str)]
         if key in vocabulary.LOOK_UPS:
@@ -165,7 +172,9 @@ class _Compiler:
             return _listed(key, value, str)
         steps = [step for step in path if step in vocabulary.RELATIONS]
         if key == "property" and self._decides_property and not (steps and set(steps) <= set(vocabulary.LEFTWARD)):
-            raise _Fault(key, f"a property is known only to the left: reach it through {', '.join(vocabulary.LEFTWARD)}")
+            raise _Fault(
+                key, f"a property is known only to the left: reach it through {', '.join(vocabulary.LEFTWARD)}"
+            )
         return self._matchers(key, value)
 
     def _matchers(self, key: str, value: Any) -> dict[str, list[str]]:

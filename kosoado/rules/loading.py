@@ -27,18 +27,27 @@ class CompiledFiles:
         self.gazetteers = Gazetteers({names[f]: lists[f] for f in files}, {names[f]: files[f] for f in files})
 
         files = folder.files("rules/*.toml")
-        rules = self._load(connection, schema.rules, files, lambda text, path: [asdict(rule) | {"file": ""} for rule in compile_rules(text, str(path))])
+        rules = self._load(
+            connection,
+            schema.rules,
+            files,
+            lambda text, path: [asdict(rule) | {"file": ""} for rule in compile_rules(text, str(path))],
+        )
         self.rules = [Rule(**rule | {"file": str(files[file])}) for file in files for rule in rules[file]]
         self._check(classes)
 
-    def _load(self, connection: Connection, table: Table, files: dict[str, Path], compile_text: Callable[[str, Path], Any]) -> dict[str, Any]:
+    def _load(
+        self, connection: Connection, table: Table, files: dict[str, Path], compile_text: Callable[[str, Path], Any]
+    ) -> dict[str, Any]:
         stored = {(row.file, row.hash): row.entries for row in connection.execute(select(table))}
         hashes = {file: hashlib.sha256(path.read_bytes()).hexdigest() for file, path in files.items()}
         compiled = {}
         for file, path in files.items():
             try:
                 entries = stored.get((file, hashes[file]))
-                compiled[file] = json.loads(entries) if entries else compile_text("\n".join(read_text(path).splitlines()), path)
+                compiled[file] = (
+                    json.loads(entries) if entries else compile_text("\n".join(read_text(path).splitlines()), path)
+                )
             except InputError as error:
                 raise KnowledgeError(str(error).replace("name its encoding with --encoding, or ", "")) from None
             except json.JSONDecodeError as error:
@@ -56,7 +65,9 @@ class CompiledFiles:
             for key, name in rule.look_ups:
                 what, known = ("gazetteer", self.gazetteers.lists) if key == "list" else ("thesaurus class", classes())
                 if name not in known:
-                    raise rule_error(rule.file, rule.line, rule.id, f"unknown {what} {name!r}; {suggestion(name, known)}")
+                    raise rule_error(
+                        rule.file, rule.line, rule.id, f"unknown {what} {name!r}; {suggestion(name, known)}"
+                    )
 
     @property
     def store_is_stale(self) -> bool:

@@ -13,7 +13,17 @@ TEXTS = (
 )
 CHOICES = {
     "predicate_type": ("verb", "adjective", "copula", "verbal_noun"),
-    "pronoun": ("first", "second", "third", "reflexive", "demonstrative", "locative", "relative", "determiner", "interrogative"),
+    "pronoun": (
+        "first",
+        "second",
+        "third",
+        "reflexive",
+        "demonstrative",
+        "locative",
+        "relative",
+        "determiner",
+        "interrogative",
+    ),
     "tense": ("past", "present"),
     "modality": ("desire", "request", "conjecture", "duty", "volition", "question"),
     "benefactive": ("give", "given", "receive"),
@@ -23,11 +33,23 @@ CHOICES = {
     "verb_gender": ("m", "f"),
     "number": ("sg", "pl"),
     "property": PROPERTIES,
-}  # fmt: skip
+}
 MATCHERS = ("starts", "ends", "contains")
 LOOK_UPS = ("list", "class")
 # Only through these may a property rule ask for `property`, which is decided from left to right.
-LEFTWARD = ("child", "modifier", "clause", "inside", "compound", "previous", "left", "recent", "most_recent", "earlier", "earlier_nearby")
+LEFTWARD = (
+    "child",
+    "modifier",
+    "clause",
+    "inside",
+    "compound",
+    "previous",
+    "left",
+    "recent",
+    "most_recent",
+    "earlier",
+    "earlier_nearby",
+)
 RELATIONS = (*LEFTWARD, "parent", "predicate", "main_predicate", "previous_main_predicate", "sibling", "next")
 LOGIC = ("all", "any", "not")
 

@@ -51,7 +51,9 @@ def best_tree(scores: np.ndarray) -> list[int]:
 def _is_pronoun(word: Word) -> bool:
     """A form such as उसने is a pronoun whatever its tag; वह may be a determiner."""
     pronoun = tables.PRONOUNS.get(word.text)
-    return pronoun is not None and (word.pos != "DEM" or bool(pronoun.postposition))
+    return pronoun is not None and (
+        word.pos != "DEM" or bool(pronoun.postposition) or pronoun.kind in ("first", "second")
+    )
 
 
 def _build_chunks(sentence: Sentence, opens: list[str]) -> None:
@@ -108,7 +110,11 @@ def shape_of(words: tuple[Word, ...], head: int) -> Shape:
         lemma=pronoun.lemma if pronoun else word.lemma,
         pos=word.pos,
         script="latin" if word.text.isascii() else "devanagari",
-        noun=bool(pronoun) or word.pos in _NOUNS,
+        # बूढ़े ने, or a name that the tagger took for something else: a postposition makes a noun of it.
+        noun=bool(pronoun)
+        or word.pos in _NOUNS
+        or (bool(markers) and word.pos in ("JJ", "UNK", "RB"))
+        or markers == ["ने"],
         predicate_type="verb" if is_verb else "",
         pronoun=pronoun.kind if pronoun else "",
         numeral=any(other.pos == "QC" for other in words),

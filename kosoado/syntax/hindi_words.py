@@ -53,7 +53,11 @@ def _tokens(text: str) -> Iterator[tuple[str, int, int]]:
         token, (start, end) = match["token"], match.span()
         if token and start >= done:
             is_initial = len(token) == 1 and token.isascii() and token.isupper()
-            if text[end : end + 1] == "." and text[end : end + 2] != ".." and (is_initial or fold(token) in ABBREVIATIONS):
+            if (
+                text[end : end + 1] == "."
+                and text[end : end + 2] != ".."
+                and (is_initial or fold(token) in ABBREVIATIONS)
+            ):
                 token, end = token + ".", end + 1
             done = end
             yield token, start, end
@@ -88,4 +92,15 @@ def tagged(word: Word, pos: str, rule: str, gender: str, number: str, person: st
 def parser_features(word: Word) -> tuple[str, ...]:
     text = re.sub(r"\d", "0", word.text)
     shape = "latin" if text.isascii() else "devanagari"
-    return text, text[:2], text[:3], text[:4], text[:-1], text[-1], text[-2:], text[-3:], text[-4:], f"{shape} {min(len(text), 9)}"
+    return (
+        text,
+        text[:2],
+        text[:3],
+        text[:4],
+        text[:-1],
+        text[-1],
+        text[-2:],
+        text[-3:],
+        text[-4:],
+        f"{shape} {min(len(text), 9)}",
+    )

@@ -34,4 +34,6 @@ def build_phrases(prediction: Prediction, tags: dict[str, list[str]]) -> None:
             shape = shape_of(words[start:stop])
             parent, relation = (parents[row][stop - 1], relations[stop - 1]) if stop < len(words) else (-1, "D")
             opens_bunsetsu = bunsetsu[row][start] or not start
-            sentence.phrases.append(Phrase(start, stop, shape, parent, relation, opens_bunsetsu, names[start + shape.head]))
+            sentence.phrases.append(
+                Phrase(start, stop, shape, parent, relation, opens_bunsetsu, names[start + shape.head])
+            )

@@ -25,7 +25,11 @@ def shape_of(words: Words) -> Shape:
         if word.subpos in _NOUN_SUFFIXES:
             last = index
             head = head if word.text in tables.OUTER_SUFFIXES else index
-        elif word.pos in ("名詞", "未定義語") and words[last].pos != "動詞" and word.subpos not in ("形式名詞", "副詞的名詞"):
+        elif (
+            word.pos in ("名詞", "未定義語")
+            and words[last].pos != "動詞"
+            and word.subpos not in ("形式名詞", "副詞的名詞")
+        ):
             stem = head = last = index
         elif word.pos != "特殊":
             break

@@ -19,7 +19,8 @@ _LATIN = "A-Za-zＡ-Ｚａ-ｚ\u00c0-\u024f\u0370-\u052f"
 _FACE = rf"[^\s0-9０-９{JAPANESE}{_LATIN}（）()、。「」『』]"
 _NOISE = re.compile(
     rf"(?P<url>{URL})"
-    rf"|(?P<face>[\\＼ヽ]?[(（](?=[^)）]{{0,6}}{_FACE})(?:{_FACE}|[ 　ω・ﾟДд]|[oOTvxm](?![A-Za-z])){{2,14}}[)）]{_FACE}{{0,3}}"
+    rf"|(?P<face>[\\＼ヽ]?[(（](?=[^)）]{{0,6}}{_FACE})"
+    rf"(?:{_FACE}|[ 　ω・ﾟДд]|[oOTvxm](?![A-Za-z])){{2,14}}[)）]{_FACE}{{0,3}}"
     rf"|[{EMOJI}][{EMOJI}{INVISIBLE}]*)"
     rf"|(?P<gap>(?<=[{_LATIN}])\s+(?=[{_LATIN}])|(?<=\d)\s+(?=\d))"
     rf"|{MARKUP}|[\s{INVISIBLE}]+"
@@ -28,7 +29,7 @@ _NOISE = re.compile(
 )
 _WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _ENDS_A_CLAUSE = re.compile(r"(?:[たるすいだねようんぞわくむぶつ]|かな)$")
-_ACADEMIC_STOP = re.compile(rf"(?<![０-９Ａ-ｚ．])．(?!．)|(?<=[０-９Ａ-ｚ])．$|(?<![０-９])，|，(?![０-９]{{3}})")
+_ACADEMIC_STOP = re.compile(r"(?<![０-９Ａ-ｚ．])．(?!．)|(?<=[０-９Ａ-ｚ])．$|(?<![０-９])，|，(?![０-９]{3})")
 _PARENTHESES = re.compile(r"（(?:[^（）]|（[^（）]*）){0,300}）")
 _QUOTATION = rf"(?:「[^「」]{{0,{_MAX_QUOTATION}}}」|『[^『』]{{0,{_MAX_QUOTATION}}}』|“[^“”]{{0,{_MAX_QUOTATION}}}”)"
 _CONTINUES = r"(?=[とをがはのにやでもへ、。]|って|など|から|より|まで|だ[。っとがろ])"

@@ -17,9 +17,13 @@ PRONOUNS = _classes(
 )
 # Suffixes that leave the head where it is: 佐藤さん is headed by 佐藤.
 PLURAL_SUFFIXES = frozenset({"たち", "達", "ら", "等", "ども", "共", "がた"})
-PERSON_SUFFIXES = frozenset({"さん", "さま", "様", "氏", "君", "くん", "ちゃん", "殿", "どの", "嬢", "たち", "達", "ども"})
+PERSON_SUFFIXES = frozenset(
+    {"さん", "さま", "様", "氏", "君", "くん", "ちゃん", "殿", "どの", "嬢", "たち", "達", "ども"}
+)
 OUTER_SUFFIXES = PLURAL_SUFFIXES | PERSON_SUFFIXES
-LIGHT_VERBS = frozenset({"する", "できる", "出来る", "いたす", "致す", "なさる", "くださる", "下さる", "いただく", "頂く", "いただける", "頂ける", "申し上げる", "願う"})  # fmt: skip
+LIGHT_VERBS = frozenset(
+    "する できる 出来る いたす 致す なさる くださる 下さる いただく 頂く いただける 頂ける 申し上げる 願う".split()
+)
 VOICES = _classes(
     passive="れる られる",
     causative="せる させる しめる",

@@ -53,7 +53,9 @@ def parse_document(lines: Iterable[str], source: str, first_line: int = 1) -> rh
     try:
         return rhoknp.Document.from_sentences(sentences)
     except _MALFORMED as error:
-        raise InputError(f"{source}, from line {first_line}: the annotations do not fit the sentences ({error})") from None
+        raise InputError(
+            f"{source}, from line {first_line}: the annotations do not fit the sentences ({error})"
+        ) from None
 
 
 def _sentences(text: Iterable[str], source: str, first_line: int) -> Iterator[rhoknp.Sentence]:

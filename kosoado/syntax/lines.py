@@ -11,13 +11,13 @@ from kosoado.syntax.cleaning import EMOJI, INVISIBLE, Edit, Mapped
 Lines = Literal["auto", "break", "join"]
 
 _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
-_MARKER = re.compile(
-    r"(?:#{1,6}\s|[*+>@-]\s|[・•●○■□◆◇▼▲※①-⑳]|[(（]?\d{1,2}[.)．）](?!\d)|第\w{1,3}[章節条]\s)\s*"
-)
+_MARKER = re.compile(r"(?:#{1,6}\s|[*+>@-]\s|[・•●○■□◆◇▼▲※①-⑳]|[(（]?\d{1,2}[.)．）](?!\d)|第\w{1,3}[章節条]\s)\s*")
 _FINISHED = re.compile(rf"[。．.！？!?｡।॥|…:：{EMOJI}][」』｣）)\"”'’]*$")
 _HAS_STOP = re.compile(r"[。．.！？!?｡।॥|]")
 _CANNOT_END = re.compile(r"(?:[、，,､「『（(]|を|\s(?:ने|को|से|में|का|के|और|कि))$")
-_CANNOT_START = re.compile(r"[、。，．」』）ーんをっゃゅょァィゥェォッャュョン]|[がはにのでともるた][^ぁ-ゖ]|(?:ने|को|से|में|का|की|के)\s")
+_CANNOT_START = re.compile(
+    r"[、。，．」』）ーんをっゃゅょァィゥェォッャュョン]|[がはにのでともるた][^ぁ-ゖ]|(?:ने|को|से|में|का|की|के)\s"
+)
 _BLANK = " \t\u3000\xa0\ufeff\u200b\x00"
 _UNCOUNTED = re.compile(f"[\u3099\u309a{INVISIBLE}]")
 # A line this long that stops mid-sentence is wrapped even if no other line shows the margin.

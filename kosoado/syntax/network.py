@@ -82,6 +82,8 @@ def feature_ids(vocabulary: list[list[str]], features: Features) -> Callable[[Wo
 
     @lru_cache(1 << 17)
     def ids(word: Word) -> bytes:
-        return np.array([row.get(value, 0) for row, value in zip(rows, features(word), strict=True)], np.int32).tobytes()
+        return np.array(
+            [row.get(value, 0) for row, value in zip(rows, features(word), strict=True)], np.int32
+        ).tobytes()
 
     return ids

@@ -12,7 +12,6 @@ from kosoado.syntax.lines import Lines
 from kosoado.syntax.network import Network, Prediction, loading
 
 
-
 class Grammar(Protocol):
     """What a language's module gives the parser."""
 

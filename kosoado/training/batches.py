@@ -22,7 +22,11 @@ class Labelled(NamedTuple):
 
 def parse_gold(golds: Sequence[Gold], parser: Parser) -> list[Labelled]:
     documents = parser.parse([segment(gold["text"]) for gold in golds])
-    return [Labelled(gold, each, answers_of(gold, each)) for gold, each in zip(golds, documents, strict=True) if each.sentences]
+    return [
+        Labelled(gold, each, answers_of(gold, each))
+        for gold, each in zip(golds, documents, strict=True)
+        if each.sentences
+    ]
 
 
 class Batch:
@@ -40,7 +44,9 @@ class Batch:
     def properties(self, rows: np.ndarray) -> np.ndarray:
         """-1 where there is no label."""
         pairs = zip(self.table.document[rows].tolist(), (rows - self.table.document_start[rows]).tolist(), strict=True)
-        return np.array([self.items[document].answers.properties.get(phrase, -1) for document, phrase in pairs], np.int64)
+        return np.array(
+            [self.items[document].answers.properties.get(phrase, -1) for document, phrase in pairs], np.int64
+        )
 
 
 def groups_of(items: Sequence[Labelled], characters: int) -> Iterator[list[Labelled]]:

@@ -21,7 +21,7 @@ from kosoado.engine.tasks import TASKS, Task
 from kosoado.knowledge.base import KnowledgeBase
 from kosoado.terms import NONE, SPECIALS
 from kosoado.training.batches import Batch, Labelled, batch_of, groups_of
-from kosoado.training.fitting import dropout, fit, half_precision
+from kosoado.training.fitting import dropout, fit
 
 # Whole kinds of evidence are hidden now and then, so that the classifier copes without a case frame, and so that
 # `evaluate` can take a kind away.
@@ -37,7 +37,7 @@ class Size(NamedTuple):
     characters_a_step: int
 
 
-SIZES = {"ja": Size(64, 96, 48, 6, 0.15, 1500), "hi": Size(32, 96, 32, 40, 0.3, 3000)}
+SIZES = {"ja": Size(64, 96, 48, 5, 0.15, 1500), "hi": Size(48, 192, 48, 30, 0.3, 3000)}
 
 
 class _Choices(NamedTuple):
@@ -74,7 +74,10 @@ def train_classifier(
     rules = {task.name: LinkRules(knowledge.rules, lang, task, start.rules if start else {}) for task in TASKS[lang]}
 
     def batches(items: Sequence[Labelled]) -> list[Batch]:
-        made = [batch_of(group, knowledge) for group in groups_of(random.Random(0).sample(items, len(items)), size.characters_a_step)]
+        made = [
+            batch_of(group, knowledge)
+            for group in groups_of(random.Random(0).sample(items, len(items)), size.characters_a_step)
+        ]
         for batch in made if properties else ():
             assert properties
             properties.decide(batch.table, Conditions(batch.table))
@@ -85,9 +88,16 @@ def train_classifier(
     steps, dev_steps = ([_step(batch, vocabulary, rules) for batch in some] for some in (train_batches, batches(dev)))
     del train_batches
     widths = {choices.task: choices.evidence.shape[1] for step in steps for choices in step.choices}
-    initial = {name: torch.tensor(weight) for name, weight in start.weights.items()} if start else _initial(vocabulary, widths, size)
+    initial = (
+        {name: torch.tensor(weight) for name, weight in start.weights.items()}
+        if start
+        else _initial(vocabulary, widths, size)
+    )
     for name, own in rules.items():
-        initial[f"{name} rules"] = torch.tensor((own.figures.learnt + own.figures.edited if start else 0.3 * own.figures.by_hand).sum(1) / own.applies.sum(1))
+        initial[f"{name} rules"] = torch.tensor(
+            (own.figures.learnt + own.figures.edited if start else 0.3 * own.figures.by_hand).sum(1)
+            / own.applies.sum(1)
+        )
     weights = torch.nn.ParameterDict(initial)
     applies = {name: torch.tensor(own.applies) for name, own in rules.items()}
 
@@ -104,7 +114,9 @@ def train_classifier(
             hidden_kinds = (torch.rand(len(_HIDDEN_KINDS), 1) < _HIDING * weights.training) & choices.kinds
             evidence = choices.evidence.float() * ~hidden_kinds.any(0)
             hidden = classifier.first_layer(weights, name, phrases, step.phrases.neighbours, rows, evidence)
-            scores = classifier.score(weights, name, hidden, drop) + choices.fired.float() @ (weights[f"{name} rules"][:, None] * applies[name])
+            scores = classifier.score(weights, name, hidden, drop) + choices.fired.float() @ (
+                weights[f"{name} rules"][:, None] * applies[name]
+            )
             results.append((choices, scores.masked_fill(~choices.possible, -1e4)))
         return results
 
@@ -125,14 +137,28 @@ def train_classifier(
             is_best = scores == _per_anaphor(scores, choices, "amax")[choices.rows.anaphor]
             known, answered, hit, optional = (
                 _per_anaphor(mask.float(), choices, "amax") > 0
-                for mask in (choices.right, is_best & is_link, is_best & is_link & choices.right, choices.right & ~is_link)
+                for mask in (
+                    choices.right,
+                    is_best & is_link,
+                    is_best & is_link & choices.right,
+                    choices.right & ~is_link,
+                )
             )
             for index, role in enumerate(choices.task.roles):
-                counts[role] += torch.stack([2 * hit, (answered & known) * 1 + (hit | (known & ~optional))])[..., index].sum(1)
+                counts[role] += torch.stack([2 * hit, (answered & known) * 1 + (hit | (known & ~optional))])[
+                    ..., index
+                ].sum(1)
         return {role: round(float(100 * right / total.clamp(min=1)), 1) for role, (right, total) in counts.items()}
 
     groups = [{"params": list(weights.values()), "lr": 3e-4 if start else 4e-3, "weight_decay": 0.1}]
-    fit(weights, groups, lambda shuffler: shuffler.sample(steps, len(steps)), loss_of, epochs=epochs, after_epoch=figures)
+    fit(
+        weights,
+        groups,
+        lambda shuffler: shuffler.sample(steps, len(steps)),
+        loss_of,
+        epochs=epochs,
+        after_epoch=figures,
+    )
     final = {name: weight.detach().numpy() for name, weight in weights.items()}
     learnt = {
         rule.id: {"weights": [round(float(weight), 3)], "values": values_of(rule)}
@@ -146,7 +172,9 @@ def _per_anaphor(values: torch.Tensor, choices: _Choices, reduction: str) -> tor
     empty = values.new_zeros(len(choices.rows.anaphors), values.shape[1])
     if reduction == "sum":
         return empty.index_add(0, choices.rows.anaphor, values)
-    return empty.scatter_reduce(0, choices.rows.anaphor[:, None].expand_as(values), values, reduction, include_self=False)
+    return empty.scatter_reduce(
+        0, choices.rows.anaphor[:, None].expand_as(values), values, reduction, include_self=False
+    )
 
 
 def _vocabulary(batches: list[Batch], least_count: int) -> dict[str, dict[str, int]]:
@@ -154,14 +182,21 @@ def _vocabulary(batches: list[Batch], least_count: int) -> dict[str, dict[str, i
     for batch in batches:
         for name, column in phrase_features(batch.table).items():
             for value, count in zip(column.values, np.bincount(column.codes).tolist(), strict=False):
-                counts[name][str(value)] += count
+                counts[name][str(value)] += min(count, 2)  # a name that fills one story is no use in another
     rows = iter(range(1, 1 << 30))
-    return {name: {value: next(rows) for value, count in sorted(counter.items()) if count >= least_count} for name, counter in counts.items()}
+    return {
+        name: {value: next(rows) for value, count in sorted(counter.items()) if count >= least_count}
+        for name, counter in counts.items()
+    }
 
 
 def _step(batch: Batch, vocabulary: dict[str, dict[str, int]], rules: dict[str, LinkRules]) -> _Step:
     conditions = Conditions(batch.table)
-    choices = [_choices(batch, task, pairs, rules[task.name], conditions) for task in TASKS[batch.table.lang] for pairs in task.pairs(batch.table)]
+    choices = [
+        _choices(batch, task, pairs, rules[task.name], conditions)
+        for task in TASKS[batch.table.lang]
+        for pairs in task.pairs(batch.table)
+    ]
     return _Step(Phrases(*map(torch.tensor, Phrases.of(batch.table, vocabulary))), choices)
 
 
@@ -173,7 +208,14 @@ def _choices(batch: Batch, task: Task, pairs: Pairs, rules: LinkRules, condition
     if task.name == "nouns":  # the tournament is stacked on these scores, so they must not have seen its answers
         right &= (batch.table.determiner[pairs.anaphor] < 0)[:, None]
     kinds = np.array([[name.startswith(kind) for name in evidence] for kind in _HIDDEN_KINDS])
-    arrays = np.ascontiguousarray(matrix_of(evidence), np.float16), kinds, fired > 0, possible, right, pairs.candidate == NONE
+    arrays = (
+        np.ascontiguousarray(matrix_of(evidence), np.float16),
+        kinds,
+        fired > 0,
+        possible,
+        right,
+        pairs.candidate == NONE,
+    )
     return _Choices(task, Rows(*map(torch.tensor, Rows.of(pairs))), *map(torch.tensor, arrays))
 
 
@@ -181,7 +223,10 @@ def _initial(vocabulary: dict[str, dict[str, int]], widths: dict[Task, int], siz
     def normal(rows: int, columns: int, fan_in: float = 0) -> torch.Tensor:
         return torch.randn(rows, columns) / (fan_in or rows) ** 0.5
 
-    weights = {"embedding": normal(1 + sum(map(len, vocabulary.values())), size.phrase, 400), "vectors": normal(DIMENSIONS, size.phrase, 16)}
+    weights = {
+        "embedding": normal(1 + sum(map(len, vocabulary.values())), size.phrase, 400),
+        "vectors": normal(DIMENSIONS, size.phrase, 16),
+    }
     weights["embedding"][0] = 0
     for task, width in widths.items():
         for side in (f"{task.name} anaphor", f"{task.name} candidate"):

@@ -14,8 +14,6 @@ from kosoado.syntax.knp import document_of, parse_document, split_documents
 from kosoado.terms import PROPERTIES
 from kosoado.training.knp_corpus import Gold, gold_of
 
-
-
 __all__ = ["Gold", "is_held_out", "is_knp", "phrase_at", "read_gold"]
 
 
@@ -60,24 +58,32 @@ def _json_lines(path: Path) -> Iterator[Gold]:
             except ValueError as error:
                 raise InputError(f"{path}, line {number}: not JSON ({error})") from None
             if not isinstance(gold, dict) or not gold.keys() & {"relations", "pronouns", "nouns", "anaphors"}:
-                raise InputError(f'{path}, line {number}: no labels; expected "relations", "pronouns", "nouns" or "anaphors"')
+                raise InputError(
+                    f'{path}, line {number}: no labels; expected "relations", "pronouns", "nouns" or "anaphors"'
+                )
             for span in (*gold.get("nouns", ()), *gold.get("pronouns", ()), *gold.get("anaphors", ())):
                 if not (isinstance(span, dict) and all(isinstance(span.get(key), int) for key in ("start", "end"))):
                     raise InputError(f'{path}, line {number}: each label needs a "start" and an "end", in code points')
-            if unknown := [noun.get("property") for noun in gold.get("nouns", ()) if noun.get("property") not in PROPERTIES]:
-                raise InputError(f"{path}, line {number}: unknown property {unknown[0]!r}; choose from {', '.join(PROPERTIES)}")
+            if unknown := [
+                noun.get("property") for noun in gold.get("nouns", ()) if noun.get("property") not in PROPERTIES
+            ]:
+                raise InputError(
+                    f"{path}, line {number}: unknown property {unknown[0]!r}; choose from {', '.join(PROPERTIES)}"
+                )
             yield gold | {"id": str(gold.get("id", f"{path.stem}-{number}"))}
 
 
 @lru_cache(16)
-def _source_lines(path: Path) -> list[str]:
-    return read_text(path, "utf-8").split("\n")
+def _source_lines(path: Path, field: str | None) -> list[str]:
+    """With `field`, the source is a JSON object whose records stand for lines."""
+    text = read_text(path, "utf-8")
+    return [record[field] for record in json.loads(text).values()] if field else text.split("\n")
 
 
 def _text_of(labels: Gold, texts: Path | None) -> str:
     if texts is None or "source" not in labels:
         raise InputError(f'{labels["id"]} has no "text": add it, or give the folder of its "source" with --texts')
-    lines = _source_lines(texts / labels["source"])
+    lines = _source_lines(texts / labels["source"], labels.get("field"))
     text = "\n".join(line.strip() for first, last in labels["lines"] for line in lines[first - 1 : last])
     if not hashlib.sha256(text.encode()).hexdigest().startswith(labels["sha256"]):
         raise InputError(f"{labels['id']}: {labels['source']} is not the text that was labelled")

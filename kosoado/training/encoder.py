@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import torch
 from kosoado.document import Document, Language
 from kosoado.engine.encoder import PAIR_SCALE, relations_of
 from kosoado.engine.windows import BIASES, Places, Window, Windows
+from kosoado.syntax.network import open_session
 from kosoado.terms import NONE, PROPERTIES, SPECIALS
 from kosoado.training.answers import Answers
 from kosoado.training.batches import Labelled
@@ -60,7 +61,7 @@ def _lesson(window: Window, places: Places, own_sentence: np.ndarray, answers: A
     same_sentence = own_sentence[anaphors] == own_sentence[candidates]
     for index, relation in enumerate(relations):
         before, after = candidates < anaphors, (candidates > anaphors) & same_sentence
-        by_relation = {"parent": after, "direct": before if lang == "ja" else before | after}
+        by_relation = {"parent": after, "direct": before if lang == "ja" else candidates != anaphors}
         allowed[index, :, len(SPECIALS) :] = by_relation.get(relation, before | after)
         for row, phrase in enumerate(phrases.tolist()[window.context :], window.context):
             targets = answers.parents.get(phrase, ()) if relation == "parent" else answers.right(phrase, relation)
@@ -81,35 +82,40 @@ def _scores(output: torch.Tensor, lesson: Lesson) -> torch.Tensor:
     return torch.cat([biases[..., : len(SPECIALS)], pairs], 2).masked_fill(~lesson.allowed, _IMPOSSIBLE)
 
 
+def frozen(path: Path) -> Callable[[Lesson], torch.Tensor]:
+    """The shipped encoder's own states, quantised as they will be when resolving, and computed once."""
+    session, states = open_session(path, torch.get_num_threads()), {}
+
+    def states_of(lesson: Lesson) -> torch.Tensor:
+        if (key := lesson.subwords.numpy().tobytes()) not in states:
+            states[key] = torch.tensor(session.run(None, {"subwords": lesson.subwords.numpy()})[0][0]).bfloat16()
+        return states[key].float()
+
+    return states_of
+
+
 def train_encoder(
-    body: Body,
+    body: Body | Callable[[Lesson], torch.Tensor],
     head: Head,
     lessons: list[Lesson],
     dev: list[Lesson],
     *,
     epochs: int,
-    tune_body: bool,
     rate: float = 1.0,
     checkpoint: Path | None = None,
 ) -> None:
-    model = torch.nn.ModuleList([body, head] if tune_body else [head])
+    """A function in place of the body gives states that are not to change, and then only the head learns."""
+    model = torch.nn.ModuleList([body, head] if isinstance(body, Body) else [head])
     groups = [{"params": list(head.parameters()), "lr": 1.5e-3 * rate, "weight_decay": 0.05}]
-    for depth, layer in enumerate(reversed(body.layers)):
-        layer.requires_grad_(tune_body and len(body.layers) - depth > min(_FROZEN_LAYERS, len(body.layers) - 1))
+    layers = list(body.layers) if isinstance(body, Body) else []
+    for depth, layer in enumerate(reversed(layers)):
+        layer.requires_grad_(depth < max(len(layers) - _FROZEN_LAYERS, 1))
         if parameters := [parameter for parameter in layer.parameters() if parameter.requires_grad]:
             groups.append({"params": parameters, "lr": 1.1e-4 * rate * _LAYER_DECAY**depth, "weight_decay": 0.01})
-    body.eval()
-    frozen_states: dict[int, torch.Tensor] = {}
 
     def outputs(batch: list[Lesson]) -> list[torch.Tensor]:
         with half_precision():
-            if tune_body:
-                states = body([lesson.subwords for lesson in batch])
-            else:
-                for lesson in batch:
-                    if id(lesson) not in frozen_states:
-                        frozen_states[id(lesson)] = body([lesson.subwords])[0].bfloat16()
-                states = [frozen_states[id(lesson)].float() for lesson in batch]
+            states = body([lesson.subwords for lesson in batch]) if isinstance(body, Body) else list(map(body, batch))
             return list(head(states, [lesson.pooling for lesson in batch], [lesson.tags for lesson in batch]))
 
     def loss_of(batch: list[Lesson]) -> torch.Tensor:
@@ -119,7 +125,9 @@ def train_encoder(
             likelihoods = _scores(output, lesson).log_softmax(2).masked_fill(~lesson.right, _IMPOSSIBLE).logsumexp(2)
             total = total - likelihoods[lesson.right.any(2)].sum()
             classes = output[:, : len(PROPERTIES)]
-            total = total + torch.nn.functional.cross_entropy(classes, lesson.properties, ignore_index=-1, reduction="sum")
+            total = total + torch.nn.functional.cross_entropy(
+                classes, lesson.properties, ignore_index=-1, reduction="sum"
+            )
         return total / (_SUBWORDS_A_BATCH / 3)
 
     def figures() -> dict[str | int, float]:
@@ -138,7 +146,15 @@ def train_encoder(
                 total["property"] += int((lesson.properties >= 0).sum())
         return {name: round(100 * right[name] / count, 1) for name, count in total.items() if count}
 
-    fit(model, groups, lambda shuffler: _batches(lessons, shuffler), loss_of, epochs=epochs, checkpoint=checkpoint, after_epoch=figures)
+    fit(
+        model,
+        groups,
+        lambda shuffler: _batches(lessons, shuffler),
+        loss_of,
+        epochs=epochs,
+        checkpoint=checkpoint,
+        after_epoch=figures,
+    )
 
 
 def _batches(lessons: list[Lesson], shuffler: random.Random) -> list[list[Lesson]]:

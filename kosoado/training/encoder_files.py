@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
@@ -39,7 +38,9 @@ def write_body(body: Body, samples: list[torch.Tensor], path: Path) -> None:
     ranges = _input_ranges(body, samples)
     width = body.subwords.shape[1]
     subwords = graph.input("subwords", INT32, ["subwords"])
-    places = graph.node("Slice", graph.constant(body.positions, "positions"), graph.constant([0]), graph.node("Shape", subwords))
+    places = graph.node(
+        "Slice", graph.weight(body.positions, "positions"), graph.constant([0]), graph.node("Shape", subwords)
+    )
     states = graph.reshape(graph.lookup(body.subwords, subwords, "subwords.table"), 1, -1, width)
 
     def norm(value: str, residual: str, layer: nn.LayerNorm, name: str) -> str:
@@ -61,11 +62,16 @@ def write_body(body: Body, samples: list[torch.Tensor], path: Path) -> None:
         assert isinstance(layer, Layer)
         name = f"layers.{index}"
         packed = linear(states, layer.attend, f"{name}.attend")
-        parts = [graph.node("Slice", packed, *(graph.constant([n]) for n in (i * width, (i + 1) * width, 2))) for i in range(3)]
+        parts = [
+            graph.node("Slice", packed, *(graph.constant([n]) for n in (i * width, (i + 1) * width, 2)))
+            for i in range(3)
+        ]
         attended = graph.node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=width // 64)
         states = norm(linear(attended, layer.merge, f"{name}.merge"), states, layer.first_norm, f"{name}.first_norm")
         expanded = graph.node("Gelu", linear(states, layer.expand, f"{name}.expand"), domain=_FUSED)
-        states = norm(linear(expanded, layer.shrink, f"{name}.shrink"), states, layer.second_norm, f"{name}.second_norm")
+        states = norm(
+            linear(expanded, layer.shrink, f"{name}.shrink"), states, layer.second_norm, f"{name}.second_norm"
+        )
     graph.save(path, [(states, FLOAT)], {"vocabulary": body.vocabulary})
 
 
@@ -85,7 +91,9 @@ def write_head(head: Head, path: Path) -> None:
 
 def _initialisers(path: Path) -> tuple[dict[str, torch.Tensor], onnx.ModelProto]:
     model = onnx.load(path)
-    return {tensor.name: torch.tensor(numpy_helper.to_array(tensor)).float() for tensor in model.graph.initializer}, model
+    return {
+        tensor.name: torch.tensor(numpy_helper.to_array(tensor)).float() for tensor in model.graph.initializer
+    }, model
 
 
 def read_body(path: Path) -> Body:

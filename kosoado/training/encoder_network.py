@@ -87,8 +87,12 @@ class Body(nn.Module):
                 prefix = f"encoder.layer.{index}"
                 attention = [theirs[f"{prefix}.attention.self.{role}.{part}"] for role in ("query", "key", "value")]
                 state[f"layers.{index}.attend.{part}"] = torch.cat(attention)
-                state |= {f"layers.{index}.{a}.{part}": theirs[f"{prefix}.{b}.{part}"] for a, b in _PRETRAINED_NAMES.items()}
-        body = cls([(pieces[index][0], round(pieces[index][1], 2)) for index in kept], layers, state["positions"].shape[1])
+                state |= {
+                    f"layers.{index}.{a}.{part}": theirs[f"{prefix}.{b}.{part}"] for a, b in _PRETRAINED_NAMES.items()
+                }
+        body = cls(
+            [(pieces[index][0], round(pieces[index][1], 2)) for index in kept], layers, state["positions"].shape[1]
+        )
         body.load_state_dict(state)
         return body
 
@@ -98,7 +102,9 @@ def _our_scripts(pieces: Vocabulary) -> list[int]:
     kept = set(range(4))
     for index, (piece, _) in enumerate(pieces):
         is_japanese = piece.encode("cp932", "ignore").decode("cp932") == piece
-        if (is_japanese and (len(piece) == 1 or re.search("[ぁ-ー一-鿿]", piece))) or re.fullmatch("[▁\u0900-\u097f]", piece):
+        if (is_japanese and (len(piece) == 1 or re.search("[ぁ-ー一-鿿]", piece))) or re.fullmatch(
+            "[▁\u0900-\u097f]", piece
+        ):
             kept.add(index)
     for script, quota in _SCRIPT_QUOTAS.items():
         matching = [index for index, (piece, _) in enumerate(pieces) if re.fullmatch(script, piece)]
@@ -119,13 +125,15 @@ class Head(nn.Module):
         self.output = nn.Linear(_PHRASE + 2 * _HIDDEN, relations * (2 * _PAIR + BIASES) + len(PROPERTIES))
         self.dropout = 0.15
 
-    def forward(self, states: list[torch.Tensor], poolings: list[torch.Tensor], tags: list[torch.Tensor]) -> list[torch.Tensor]:
+    def forward(
+        self, states: list[torch.Tensor], poolings: list[torch.Tensor], tags: list[torch.Tensor]
+    ) -> list[torch.Tensor]:
         lengths = [len(each) for each in tags]
         pooled = torch.cat([torch.cat(list(pooling @ each), 1) for pooling, each in zip(poolings, states, strict=True)])
         phrases = self.project(dropout(pooled, self.dropout, self.training)) + self.tags[torch.cat(tags)].sum(1)
         phrases = dropout(nn.functional.gelu(phrases), self.dropout, self.training)
         with torch.autocast("cpu", enabled=False):
-            lower = self.lower(nn.utils.rnn.pack_sequence(list(phrases.float().split(lengths)), enforce_sorted=False))[0]
-            both = lower._replace(data=lower.data + self.upper(lower)[0].data)
-        context = dropout(torch.cat(nn.utils.rnn.unpack_sequence(both)), self.dropout, self.training)
+            lower = [self.lower(window)[0] for window in phrases.float().split(lengths)]
+            context = torch.cat([states + self.upper(states)[0] for states in lower])
+        context = dropout(context, self.dropout, self.training)
         return list(self.output(torch.cat([phrases, context], 1)).float().split(lengths))

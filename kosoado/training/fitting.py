@@ -63,7 +63,9 @@ def fit(
         with torch.no_grad():
             report = after_epoch()
         loss_mean = total / max(len(plan) - first, 1)
-        log.info("epoch %d of %d: loss %.3f, %.0f s %s", epoch + 1, epochs, loss_mean, time.monotonic() - started, report)
+        log.info(
+            "epoch %d of %d: loss %.3f, %.0f s %s", epoch + 1, epochs, loss_mean, time.monotonic() - started, report
+        )
     model.eval()
 
 

@@ -82,7 +82,9 @@ class Graph:
 def lstm_state(name: str, inputs: torch.Tensor, recurrent: torch.Tensor, bias: torch.Tensor) -> dict[str, torch.Tensor]:
     """What `Graph.bilstm` wrote, as torch names and orders it."""
     state = {}
-    for part, both in zip(("weight_ih", "weight_hh", "bias_ih", "bias_hh"), (inputs, recurrent, *bias.chunk(2, 1)), strict=True):
+    for part, both in zip(
+        ("weight_ih", "weight_hh", "bias_ih", "bias_hh"), (inputs, recurrent, *bias.chunk(2, 1)), strict=True
+    ):
         for direction, weight in zip(("", "_reverse"), both, strict=True):
             i, o, f, g = weight.chunk(4)
             state[f"{name}.{part}_l0{direction}"] = torch.cat([i, f, g, o])

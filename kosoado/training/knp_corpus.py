@@ -29,9 +29,7 @@ def gold_of(document: rhoknp.Document, *, restore_parentheses: bool = True) -> G
     for _, group in groupby(owners, key=lambda owner: id(owner[1])):
         run = list(group)
         words.append(_word(run[0][0], run[-1][0] + 1, run[0][1]))
-    runs = [
-        [next(group)[0], phrase] for phrase, group in groupby(owners, key=lambda o: o[1].base_phrase.global_index)
-    ]
+    runs = [[next(group)[0], phrase] for phrase, group in groupby(owners, key=lambda o: o[1].base_phrase.global_index)]
     phrases = document.base_phrases
     determined = {
         phrase.parent.global_index: phrase.global_index
@@ -69,7 +67,9 @@ def _letters(document: rhoknp.Document, restore_parentheses: bool) -> list[tuple
 
 def _word(start: int, end: int, morpheme: rhoknp.Morpheme) -> Gold:
     phrase = morpheme.base_phrase
-    opens = "bunsetsu" if morpheme is phrase.phrase.morphemes[0] else "phrase" if morpheme is phrase.morphemes[0] else ""
+    opens = (
+        "bunsetsu" if morpheme is phrase.phrase.morphemes[0] else "phrase" if morpheme is phrase.morphemes[0] else ""
+    )
     names = (entity for entity in morpheme.sentence.named_entities if any(m is morpheme for m in entity.morphemes))
     return {
         "start": start,
@@ -106,7 +106,12 @@ def _relations(phrase: rhoknp.BasePhrase, is_determined: bool) -> Iterable[Gold]
 
 
 def _relation(phrase: rhoknp.BasePhrase, role: str, tagged: dict[str, str], accept: dict[str, str]) -> Gold:
-    return {"phrase": phrase.global_index, "role": role, "required": next(iter(tagged.values()), None), "accept": accept}
+    return {
+        "phrase": phrase.global_index,
+        "role": role,
+        "required": next(iter(tagged.values()), None),
+        "accept": accept,
+    }
 
 
 def _targets(phrase: rhoknp.BasePhrase, arguments: list[Argument]) -> dict[str, str]:

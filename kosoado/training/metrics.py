@@ -70,7 +70,9 @@ class Scores:
             kind, target = "exophoric", ""
             for role in ("indirect", "direct"):
                 answer = answers.get((item["phrase"], role), "")
-                kind, target = (role, answer) if answer.isdigit() and int(answer) < item["determiner"] else (kind, target)
+                kind, target = (
+                    (role, answer) if answer.isdigit() and int(answer) < item["determiner"] else (kind, target)
+                )
             self._count(kind == item["type"], "definite_np_type")
             self._count(kind == item["type"] and (kind == "exophoric" or target in item["accept"]), "definite_np")
 
@@ -80,7 +82,9 @@ class Scores:
             own = [link for link in links if _within(link.anaphor, [(pronoun["start"], pronoun["end"])])]
             link = max(own, key=lambda link: link.score, default=None)
             is_right = link is not None and _within(link.antecedent, pronoun["antecedents"])
-            self._count(is_right, "pronouns", f"pronouns_{_pronoun_kind(gold['text'][pronoun['start'] : pronoun['end']])}")
+            self._count(
+                is_right, "pronouns", f"pronouns_{_pronoun_kind(gold['text'][pronoun['start'] : pronoun['end']])}"
+            )
             self.verdicts += [(link, is_right)] if link else []
         for span in gold.get("non_referring", ()):
             wrong = [link for link in links if _within(link.anaphor, [span])]
@@ -96,7 +100,10 @@ class Scores:
             mentions = gold["entities"][item["entity"]]
             is_right = link is not None and _within(link.antecedent, mentions)
             if link and link.exophor == "author":  # the narrator's 私 is labelled as an entity
-                is_right = any(other.exophor == "author" and other.kind == "direct" and _within(other.anaphor, mentions) for other in result.links)
+                is_right = any(
+                    other.exophor == "author" and other.kind == "direct" and _within(other.anaphor, mentions)
+                    for other in result.links
+                )
             self._count(is_right, "long_zero_subjects" if is_zero else "long_pronouns")
 
     def calibration_error(self) -> float:
@@ -108,7 +115,9 @@ class Scores:
     def figures(self) -> dict[str, Any]:
         """F1 throughout: where every item gets one answer, that is accuracy."""
         names = sorted(self.wanted)
-        figures: dict[str, Any] = {name: round(200 * self.right[name] / (self.given[name] + self.wanted[name]), 1) for name in names}
+        figures: dict[str, Any] = {
+            name: round(200 * self.right[name] / (self.given[name] + self.wanted[name]), 1) for name in names
+        }
         if self.verdicts:
             figures["calibration_error"] = self.calibration_error()
         return figures | {"items": {name: self.wanted[name] for name in names}}

@@ -50,16 +50,23 @@ class ParserNetwork(nn.Module):
         graph = Graph()
         ids = graph.input("features", INT32, ["batch", "words", FEATURES])
         lengths = graph.input("lengths", INT32, ["batch"])
-        table = graph.lookup(self.embedding.weight, graph.constant(np.arange(len(self.embedding.weight), dtype=np.int32)))
+        table = graph.lookup(
+            self.embedding.weight, graph.constant(np.arange(len(self.embedding.weight), dtype=np.int32))
+        )
         ids = graph.reshape(graph.node("Transpose", ids, perm=[1, 0, 2]), 0, 0, 2, FEATURES // 2)
-        rows = [graph.node("Gather", table, graph.node("Gather", ids, graph.constant(i), axis=3)) for i in range(FEATURES // 2)]
+        rows = [
+            graph.node("Gather", table, graph.node("Gather", ids, graph.constant(i), axis=3))
+            for i in range(FEATURES // 2)
+        ]
         lower = graph.bilstm(graph.reshape(graph.node("Sum", *rows), 0, 0, -1), self.lower, lengths)
         states = graph.node("Add", lower, graph.bilstm(lower, self.upper, lengths))
         states = graph.node("Transpose", states, perm=[1, 0, 2])
         dependents, heads, hidden = (
             graph.node("Relu", graph.linear(states, layer)) for layer in (self.dependent, self.head, self.tagger)
         )
-        arcs = graph.node("MatMul", graph.linear(dependents, self.affinity), graph.node("Transpose", heads, perm=[0, 2, 1]))
+        arcs = graph.node(
+            "MatMul", graph.linear(dependents, self.affinity), graph.node("Transpose", heads, perm=[0, 2, 1])
+        )
         layers = [layer for layer in self.tags.values() if isinstance(layer, nn.Linear)]
         tags = [graph.node("ArgMax", graph.linear(hidden, layer), axis=2, keepdims=0) for layer in layers]
         graph.save(path, [(arcs, FLOAT), *((tag, INT64) for tag in tags)], tables)
@@ -81,7 +88,10 @@ def train_parser(lang: Language, examples: list[Example], dev: list[Example], pa
 
     def tensors(example: Example) -> Tensors:
         rows = np.frombuffer(b"".join(map(ids, example.sentence.words)), np.int32).reshape(-1, FEATURES)
-        targets = {name: [indexes[name].get(tag, NO_ARC) if tag is not None else NO_ARC for tag in example.tags[name]] for name in tags}
+        targets = {
+            name: [indexes[name].get(tag, NO_ARC) if tag is not None else NO_ARC for tag in example.tags[name]]
+            for name in tags
+        }
         lists = {"ids": rows, "heads": example.heads, "can_head": example.can_head, **targets}
         return {name: torch.tensor(value) for name, value in lists.items()}
 
@@ -93,7 +103,8 @@ def train_parser(lang: Language, examples: list[Example], dev: list[Example], pa
 
     def loss_of(batch: Tensors) -> torch.Tensor:
         losses = [
-            nn.functional.cross_entropy(scores.flatten(0, 1), batch[name].flatten(), reduction="sum") * (2 if name == "heads" else 1)
+            nn.functional.cross_entropy(scores.flatten(0, 1), batch[name].flatten(), reduction="sum")
+            * (2 if name == "heads" else 1)
             for name, scores in predict(batch).items()
         ]
         return torch.stack(losses).sum() / _WORDS_A_BATCH

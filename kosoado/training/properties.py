@@ -25,7 +25,9 @@ def fit_classes(features: np.ndarray | sparse.csr_array, labels: np.ndarray, **o
     return fit_maxent(features, np.repeat(np.arange(len(labels)), _CLASSES), right, **options)
 
 
-def train_properties(train: Sequence[Labelled], dev: Sequence[Labelled], knowledge: KnowledgeBase, start: dict[str, Any] | None = None) -> dict[str, Any]:
+def train_properties(
+    train: Sequence[Labelled], dev: Sequence[Labelled], knowledge: KnowledgeBase, start: dict[str, Any] | None = None
+) -> dict[str, Any]:
     """With `start`, weights are pulled towards those, so that a few labels adjust the model and do not erase it."""
     rules = [rule for rule in knowledge.rules if not rule.roles]
     batch, checked = batch_of(train, knowledge), batch_of(dev or train, knowledge)
@@ -48,9 +50,13 @@ def train_properties(train: Sequence[Labelled], dev: Sequence[Labelled], knowled
         for _ in range(2):
             fired = np.column_stack([fired_rules(rules, conditions, rows[known]), np.ones(known.sum())])
             features = sparse.kron(sparse.csr_array(fired), sparse.eye_array(_CLASSES), "csr")
-            weights = fit_classes(features, labels[known], penalty=_PENALTY, importance=importance.repeat(_CLASSES), prior=prior)
+            weights = fit_classes(
+                features, labels[known], penalty=_PENALTY, importance=importance.repeat(_CLASSES), prior=prior
+            )
             *by_rule, bias = weights.reshape(-1, _CLASSES).round(3).tolist()
-            by_id = {rule.id: {"weights": row, "values": values_of(rule)} for rule, row in zip(rules, by_rule, strict=True)}
+            by_id = {
+                rule.id: {"weights": row, "values": values_of(rule)} for rule, row in zip(rules, by_rule, strict=True)
+            }
             learnt[scoring] = {"bias": bias, "rules": by_id, "sharpness": 1}
             PropertyModel(rules, learnt, scoring).decide(batch.table, conditions)
     for scoring in ("manual", *scorings):

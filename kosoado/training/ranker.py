@@ -41,9 +41,16 @@ class Read(NamedTuple):
 
     def is_labelled(self, options: Options) -> np.ndarray:
         table = self.reading.table
-        slots = zip(table.document[options.anaphor], options.anaphor - table.document_start[options.anaphor], options.role, strict=True)
+        slots = zip(
+            table.document[options.anaphor],
+            options.anaphor - table.document_start[options.anaphor],
+            options.role,
+            strict=True,
+        )
         answers = [item.answers for item in self.batch.items]
-        return np.array([answers[d].is_complete or (a, ROLES[table.lang][role]) in answers[d].links for d, a, role in slots], bool)
+        return np.array(
+            [answers[d].is_complete or (a, ROLES[table.lang][role]) in answers[d].links for d, a, role in slots], bool
+        )
 
 
 def untrained(engine: Engine, lang: Language) -> Settings:
@@ -66,8 +73,10 @@ def read_all(engine: Engine, items: Sequence[Labelled], lang: Language, settings
     return [Read(Batch(group, reading.table), reading) for group, reading in zip(groups, readings, strict=True)]
 
 
-def train_ranker(engine: Engine, held_out: list[Read], dev: list[Read], lang: Language, start: Settings | None = None) -> Settings:
-    """Weights are fitted on documents that no network has seen, and pulled towards `start`. The rest is fitted on dev."""
+def train_ranker(
+    engine: Engine, held_out: list[Read], dev: list[Read], lang: Language, start: Settings | None = None
+) -> Settings:
+    """Weights are fitted on documents that no network has seen, and pulled towards `start`; the rest, with dev."""
     prior = start or untrained(engine, lang)
     settings = dict(prior)
     if lang == "ja" and not start:
@@ -77,7 +86,10 @@ def train_ranker(engine: Engine, held_out: list[Read], dev: list[Read], lang: La
     if lang == "ja" and not start:
         settings["thresholds"] = _thresholds(engine, held_out + dev, settings)
         if engine.method == "classic":
-            grid = [{"least similarity": a, "least class score": b} for a, b in product((0, 0.05, 0.2, 0.4, 0.6), (0, 0.002, 0.01, 0.05, 0.2))]
+            grid = [
+                {"least similarity": a, "least class score": b}
+                for a, b in product((0, 0.05, 0.2, 0.4, 0.6), (0, 0.002, 0.01, 0.05, 0.2))
+            ]
             settings |= max(grid, key=lambda limits: _f1(engine, dev, settings | limits)["zero"])
     if lang == "hi" and not start:
         settings["repeated name"] = _repeated_names(held_out + dev)
@@ -95,19 +107,25 @@ def _location_order(reads: list[Read]) -> list[list[float]]:
     for read, task in product(reads, TASKS["ja"]):
         for pairs, role in product(task.pairs(read.reading.table), task.roles):
             right = read.batch.right(pairs.anaphor, pairs.candidate, role) & pairs.in_text
-            counted = per_group(np.logical_or, right, pairs.anaphor) & ~per_group(np.logical_or, right & pairs.is_attached, pairs.anaphor)
+            counted = per_group(np.logical_or, right, pairs.anaphor) & ~per_group(
+                np.logical_or, right & pairs.is_attached, pairs.anaphor
+            )
             antecedents[roles.index(role)] += np.bincount(pairs.location[right & counted], minlength=NOWHERE + 1)
             candidates[roles.index(role)] += np.bincount(pairs.location[counted], minlength=NOWHERE + 1)
     return list((antecedents / (candidates + 5)).round(4).tolist())
 
 
-def _weights(engine: Engine, reads: list[Read], settings: Settings, prior: Settings, lang: Language) -> dict[str, dict[str, float]]:
+def _weights(
+    engine: Engine, reads: list[Read], settings: Settings, prior: Settings, lang: Language
+) -> dict[str, dict[str, float]]:
     parts = []
     names: list[str] = []
     for number, read in enumerate(reads):
         for ranking, *_ in engine.decide(read.reading, settings):
             names, options = list(ranking.evidence), ranking.options
-            parts.append((matrix_of(ranking.evidence), (number << 32) + options.slot, options.role, read.right(options)))
+            parts.append(
+                (matrix_of(ranking.evidence), (number << 32) + options.slot, options.role, read.right(options))
+            )
     features, slots, roles, right = map(np.concatenate, zip(*parts, strict=True))
     weights = {}
     for index, role in enumerate(ROLES[lang]):
@@ -118,10 +136,15 @@ def _weights(engine: Engine, reads: list[Read], settings: Settings, prior: Setti
     return weights
 
 
-def _answers(engine: Engine, reads: list[Read], settings: Settings) -> list[tuple[Chosen, np.ndarray, np.ndarray, Read]]:
+def _answers(
+    engine: Engine, reads: list[Read], settings: Settings
+) -> list[tuple[Chosen, np.ndarray, np.ndarray, Read]]:
     """Each stage's decisions, with which options are right and which of the chosen ones have labels."""
     stages = [(chosen, read) for read in reads for chosen in engine.decide(read.reading, settings)]
-    return [(c, read.right(c.ranking.options), c.rows[read.is_labelled(c.ranking.options.take(c.rows))], read) for c, read in stages]
+    return [
+        (c, read.right(c.ranking.options), c.rows[read.is_labelled(c.ranking.options.take(c.rows))], read)
+        for c, read in stages
+    ]
 
 
 def _f1(engine: Engine, reads: list[Read], settings: Settings) -> dict[str, float]:
@@ -133,7 +156,10 @@ def _f1(engine: Engine, reads: list[Read], settings: Settings) -> dict[str, floa
         wanted = np.flatnonzero(right & is_wanted)
         wanted = wanted[group_starts(options.slot[wanted])]
         for name, mask in groups_of(chosen.ranking).items():
-            counts[name] += 2 * (right & mask)[rows].sum(), mask[rows].sum() + mask[wanted].sum() + (right & mask & ~is_wanted)[rows].sum()
+            counts[name] += (
+                2 * (right & mask)[rows].sum(),
+                mask[rows].sum() + mask[wanted].sum() + (right & mask & ~is_wanted)[rows].sum(),
+            )
     return {name: float(right / max(total, 1)) for name, (right, total) in counts.items()}
 
 
@@ -146,13 +172,19 @@ def _calibration(engine: Engine, reads: list[Read], settings: Settings) -> dict[
     found: defaultdict[str, list[np.ndarray]] = defaultdict(list)
     for chosen, right, rows, _ in _answers(engine, reads, settings):
         for name, mask in groups_of(chosen.ranking).items():
-            found[name].append(np.column_stack([log_odds(chosen.probabilities), np.ones(len(right)), right])[rows[mask[rows]]])
+            found[name].append(
+                np.column_stack([log_odds(chosen.probabilities), np.ones(len(right)), right])[rows[mask[rows]]]
+            )
     calibration = {}
     for name, parts in found.items():
         links = np.concatenate(parts)
         features = np.stack([links[:, :2], 0 * links[:, :2]], 1).reshape(-1, 2)
         right = np.stack([links[:, 2] == 1, links[:, 2] == 0], 1).ravel()
-        calibration[name] = fit_maxent(features, np.arange(len(right)) // 2, right, penalty=2, prior=np.array([1.0, 0])).round(3).tolist()
+        calibration[name] = (
+            fit_maxent(features, np.arange(len(right)) // 2, right, penalty=2, prior=np.array([1.0, 0]))
+            .round(3)
+            .tolist()
+        )
     return calibration
 
 
@@ -163,11 +195,19 @@ def _property_weights(reads: list[Read]) -> Settings:
         assert decided and model and reading.encoded_properties is not None
         by_rules, by_encoder = decided.fired @ model.weights(), reading.encoded_properties[decided.rows]
         biases = np.broadcast_to(np.eye(len(PROPERTIES)), (*by_rules.shape, len(PROPERTIES)))
-        features.append(np.concatenate([by_rules[..., None], by_encoder[..., None], biases], 2).reshape(-1, 2 + len(PROPERTIES)))
+        features.append(
+            np.concatenate([by_rules[..., None], by_encoder[..., None], biases], 2).reshape(-1, 2 + len(PROPERTIES))
+        )
         labels.append(batch.properties(decided.rows))
     if (np.concatenate(labels) < 0).all():
         return {}
-    rules, encoder, *bias = fit_classes(np.concatenate(features), np.concatenate(labels), penalty=_PENALTY, prior=np.array([0.5, 0.5, 0, 0, 0])).round(3).tolist()
+    rules, encoder, *bias = (
+        fit_classes(
+            np.concatenate(features), np.concatenate(labels), penalty=_PENALTY, prior=np.array([0.5, 0.5, 0, 0, 0])
+        )
+        .round(3)
+        .tolist()
+    )
     return {"rules": rules, "encoder": encoder, "bias": bias}
 
 

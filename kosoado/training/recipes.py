@@ -60,7 +60,9 @@ class Training:
         self.written.append(path)
 
     def _write_json(self, name: str, tables: dict[str, Any]) -> None:
-        self._write(f"{name}.json", lambda path: path.write_text(json.dumps(tables, ensure_ascii=False) + "\n", "utf-8"))
+        self._write(
+            f"{name}.json", lambda path: path.write_text(json.dumps(tables, ensure_ascii=False) + "\n", "utf-8")
+        )
 
     def _split(self, lang: Language, *keys: str) -> tuple[list[Labelled], list[Labelled], list[Labelled]]:
         """For networks, held out from them, and dev: the documents with any of these labels."""
@@ -78,7 +80,9 @@ class Training:
         if not ((sources / "nltk_data").is_dir() and (synonyms := next(sources.rglob("synonyms.txt"), None))):
             raise InputError(f"{sources} needs a folder nltk_data with both WordNets, and Sudachi's synonyms.txt")
         if not self.from_scratch:
-            raise InputError("a new thesaurus starts a new store, with no case frames: add --from-scratch if you mean that")
+            raise InputError(
+                "a new thesaurus starts a new store, with no case frames: add --from-scratch if you mean that"
+            )
         write_thesaurus(self.folder.path / STORE, *read_wordnet(sources / "nltk_data"), read_synonyms(synonyms))
         self.written.append(self.folder.path / STORE)
 
@@ -93,16 +97,23 @@ class Training:
         from kosoado.training.parser import train_parser
 
         if not self.from_scratch:
-            raise InputError("a parser is always trained anew, from this corpus alone: add --from-scratch if you mean that")
+            raise InputError(
+                "a parser is always trained anew, from this corpus alone: add --from-scratch if you mean that"
+            )
         if train:
-            self._write(f"{lang}-parser.onnx", lambda path: train_parser(lang, train, dev, path, self._epochs(f"{lang}-parser")))
+            self._write(
+                f"{lang}-parser.onnx", lambda path: train_parser(lang, train, dev, path, self._epochs(f"{lang}-parser"))
+            )
 
     def property(self) -> None:
         train, held_out, dev = self._split("ja", "nouns")
         if train:
             models = self._models()
             start = None if self.from_scratch else models.tables("property")
-            self._write_json("property", train_properties(train if train is held_out else train + held_out, dev, models.knowledge, start))
+            self._write_json(
+                "property",
+                train_properties(train if train is held_out else train + held_out, dev, models.knowledge, start),
+            )
 
     def classifier(self) -> None:
         for lang in get_args(Language):
@@ -113,7 +124,12 @@ class Training:
                 models, name = self._models(), f"{lang}-classifier"
                 properties = models.properties("balanced") if lang == "ja" else None
                 start = None if self.from_scratch else models.classifier(lang)
-                self._write(f"{name}.npz", train_classifier(train, dev, models.knowledge, properties, epochs=self._epochs(name), start=start).save)
+                self._write(
+                    f"{name}.npz",
+                    train_classifier(
+                        train, dev, models.knowledge, properties, epochs=self._epochs(name), start=start
+                    ).save,
+                )
 
     def encoder(self) -> None:
         """Only Japanese changes the shared weights: the Hindi treebank's licence must not reach them."""
@@ -126,7 +142,7 @@ class Training:
         import torch
 
         from kosoado.training import encoder_files as files
-        from kosoado.training.encoder import lessons_of, train_encoder
+        from kosoado.training.encoder import frozen, lessons_of, train_encoder
         from kosoado.training.encoder_network import Body, Head
 
         torch.manual_seed(0)
@@ -135,7 +151,11 @@ class Training:
             body = Body.pretrained(self.pretrained, self.layers)
         else:
             body = files.read_body(self.folder.find("models/encoder.onnx"))
-        head = Head(body.subwords.shape[1], relations) if self.from_scratch else files.read_head(self.folder.find(f"models/{name}.onnx"), relations)
+        head = (
+            Head(body.subwords.shape[1], relations)
+            if self.from_scratch
+            else files.read_head(self.folder.find(f"models/{name}.onnx"), relations)
+        )
         lessons, epochs = lessons_of(train, body), self._epochs(name)
         # A checkpoint is resumed only by the run that made it.
         run = json.dumps([[item.gold for item in train], self.from_scratch, self.pretrained, self.layers, epochs])
@@ -143,7 +163,8 @@ class Training:
         work.mkdir(exist_ok=True)
         checkpoint = work / f"{hashlib.sha256(run.encode()).hexdigest()[:16]}.pt"
         rate = 1 if self.from_scratch else 0.25
-        train_encoder(body, head, lessons, lessons_of(dev, body), epochs=epochs, tune_body=lang == "ja", rate=rate, checkpoint=checkpoint)
+        states = body if lang == "ja" else frozen(self.folder.find("models/encoder.onnx"))
+        train_encoder(states, head, lessons, lessons_of(dev, body), epochs=epochs, rate=rate, checkpoint=checkpoint)
         if lang == "ja":
             samples = [lesson.subwords for lesson in lessons[:: len(lessons) // _RANGE_SAMPLES + 1]]
             self._write("encoder.onnx", lambda path: files.write_body(body, samples, path))
@@ -153,11 +174,22 @@ class Training:
     def ranker(self, methods: Sequence[Method] = get_args(Method)) -> None:
         for lang in get_args(Language):
             train, held_out, dev = self._split(lang, "relations", "pronouns", "nouns", "anaphors")
-            if lang == "ja" and self.from_scratch and "classic" in methods and any(item.gold.get("definite_nps") for item in train):
-                self._write_json("tournaments", tournaments.train_tournaments(tournaments.cases_of(train, self._models()), CONFIGURATION))
+            if (
+                lang == "ja"
+                and self.from_scratch
+                and "classic" in methods
+                and any(item.gold.get("definite_nps") for item in train)
+            ):
+                self._write_json(
+                    "tournaments",
+                    tournaments.train_tournaments(tournaments.cases_of(train, self._models()), CONFIGURATION),
+                )
             for method in sorted(methods) if any(item.answers.links for item in held_out) else ():
                 log.info("fitting the %s ranker for %s on %d held-out documents", method, lang, len(held_out))
                 engine = Engine(self._models(), method)
                 start = None if self.from_scratch else engine.settings(lang)
-                reads = [ranker.read_all(engine, items, lang, start or ranker.untrained(engine, lang)) for items in (held_out, dev)]
+                reads = [
+                    ranker.read_all(engine, items, lang, start or ranker.untrained(engine, lang))
+                    for items in (held_out, dev)
+                ]
                 self._write_json(f"{lang}-{method}", ranker.train_ranker(engine, reads[0], reads[1], lang, start))

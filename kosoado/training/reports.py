@@ -61,8 +61,14 @@ def rewriting(golds: Sequence[Gold], parser: Parser, engine: Engine) -> Report:
             scores.add(gold, Result(result.id, result.document, links))
             edits += len(made)
         right = sum(is_right for _, is_right in scores.verdicts)
-        report[str(threshold)] = {"edits": edits, "judged": len(scores.verdicts), "right": _percent(right, len(scores.verdicts))}
-    return {threshold: row | {"coverage": _percent(row["edits"], report["0"]["edits"])} for threshold, row in report.items()}
+        report[str(threshold)] = {
+            "edits": edits,
+            "judged": len(scores.verdicts),
+            "right": _percent(right, len(scores.verdicts)),
+        }
+    return {
+        threshold: row | {"coverage": _percent(row["edits"], report["0"]["edits"])} for threshold, row in report.items()
+    }
 
 
 def cross_validation(golds: Sequence[Gold], parser: Parser, engine: Engine) -> Report:
@@ -74,7 +80,10 @@ def cross_validation(golds: Sequence[Gold], parser: Parser, engine: Engine) -> R
 
 def orders(golds: Sequence[Gold], parser: Parser, engine: Engine) -> Report:
     settings = engine.settings("ja")
-    by_role = {role: dict(zip(LOCATIONS[:20], scores, strict=False)) for role, scores in zip(ROLES["ja"][:3], settings["order"], strict=False)}
+    by_role = {
+        role: dict(zip(LOCATIONS[:20], scores, strict=False))
+        for role, scores in zip(ROLES["ja"][:3], settings["order"], strict=False)
+    }
     report: Report = {role: dict(sorted(scores.items(), key=lambda item: -item[1])) for role, scores in by_role.items()}
     return report | {name: settings[name] for name in ("least similarity", "least class score", "thresholds")}
 
@@ -86,11 +95,19 @@ def rules(golds: Sequence[Gold], parser: Parser, engine: Engine) -> Report:
     items = parse_gold(golds, parser)
     languages: tuple[Language, ...] = ("ja", "hi")
     for lang in languages:
-        for read in ranker.read_all(engine, [item for item in items if item.document.lang == lang], lang, engine.settings(lang)):
+        for read in ranker.read_all(
+            engine, [item for item in items if item.document.lang == lang], lang, engine.settings(lang)
+        ):
             _count_property_rules(read, counts, lost)
             _count_link_rules(read, counts, lost)
-    report: Report = {name: {"fires": own["fires"], "right": _percent(own["right"], own["fires"])} for name, own in counts.items() if own["fires"]}
-    return report | {"gold answers vetoed": {kind: _percent(lost[kind], lost[f"all {kind}"]) for kind in ("properties", "links")}}
+    report: Report = {
+        name: {"fires": own["fires"], "right": _percent(own["right"], own["fires"])}
+        for name, own in counts.items()
+        if own["fires"]
+    }
+    return report | {
+        "gold answers vetoed": {kind: _percent(lost[kind], lost[f"all {kind}"]) for kind in ("properties", "links")}
+    }
 
 
 def _count_property_rules(read: ranker.Read, counts: dict[str, Counter[str]], lost: Counter[str]) -> None:
@@ -98,10 +115,14 @@ def _count_property_rules(read: ranker.Read, counts: dict[str, Counter[str]], lo
     if decided and model:
         labels = read.batch.properties(decided.rows)
         known = np.flatnonzero(labels >= 0)
-        lost.update({"properties": int((decided.probabilities[known, labels[known]] == 0).sum()), "all properties": len(known)})
+        lost.update(
+            {"properties": int((decided.probabilities[known, labels[known]] == 0).sum()), "all properties": len(known)}
+        )
         for rule, fired in zip(model.rules, decided.fired[known].T, strict=True):
             values = np.array(values_of(rule))
-            counts[rule.id].update(fires=int(fired.sum()), right=int((values == values.max())[labels[known][fired]].sum()))
+            counts[rule.id].update(
+                fires=int(fired.sum()), right=int((values == values.max())[labels[known][fired]].sum())
+            )
 
 
 def _count_link_rules(read: ranker.Read, counts: dict[str, Counter[str]], lost: Counter[str]) -> None:
@@ -114,7 +135,12 @@ def _count_link_rules(read: ranker.Read, counts: dict[str, Counter[str]], lost: 
             for index, role in enumerate(task.roles):
                 right = read.batch.right(pairs.anaphor, pairs.candidate, role)
                 linked = np.unique(pairs.anaphor[right & (pairs.candidate != -1)])
-                lost.update({"links": len(np.setdiff1d(linked, pairs.anaphor[right & ~vetoed[:, index]])), "all links": len(linked)})
+                lost.update(
+                    {
+                        "links": len(np.setdiff1d(linked, pairs.anaphor[right & ~vetoed[:, index]])),
+                        "all links": len(linked),
+                    }
+                )
                 is_labelled = np.isin(pairs.anaphor, pairs.anaphor[right])
                 for rule, fires in zip(own.rules, (fired * own.applies[:, index]).T > 0, strict=True):
                     counts[rule.id].update(fires=int((fires & is_labelled).sum()), right=int((fires & right).sum()))
@@ -127,16 +153,24 @@ def syntax(golds: Sequence[Gold], parser: Parser, engine: Engine) -> Report:
     for gold, result in zip(golds, _resolved(golds, parser, engine), strict=True):
         wanted, first = answers_of(gold, result.document).parents, 0
         for sentence in result.document.sentences:
-            raw += sum(p.parent >= 0 and first + p.parent in wanted.get(first + i, ()) for i, p in enumerate(sentence.phrases))
+            raw += sum(
+                p.parent >= 0 and first + p.parent in wanted.get(first + i, ()) for i, p in enumerate(sentence.phrases)
+            )
             first += len(sentence.phrases)
-    examples = {id(example.sentence): example for example in japanese_examples(gold for gold in golds if "words" in gold)}
+    examples = {
+        id(example.sentence): example for example in japanese_examples(gold for gold in golds if "words" in gold)
+    }
     given = 0
     for prediction in parser.network("ja").predict([example.sentence for example in examples.values()]):
         for sentence, arcs in zip(prediction.sentences, prediction.arcs, strict=True):
             example, size = examples[id(sentence)], len(sentence.words)
             best = np.where(np.triu(np.tile(example.can_head, (size, 1)), 1), arcs[:size, :size], -np.inf).argmax(1)
             given += sum(head != NO_ARC and head == ours for head, ours in zip(example.heads, best, strict=True))
-    return {"attachment from raw text": _percent(raw, total), "attachment given gold phrases": _percent(given, total), "items": total}
+    return {
+        "attachment from raw text": _percent(raw, total),
+        "attachment given gold phrases": _percent(given, total),
+        "items": total,
+    }
 
 
 def hindi_syntax(examples: list[Example], parser: Parser) -> Report:
@@ -146,8 +180,21 @@ def hindi_syntax(examples: list[Example], parser: Parser) -> Report:
     for example in examples:
         sentence = example.sentence
         for index, word in enumerate(sentence.words):
-            is_attached = example.heads[index] == (sentence.word_parents[index] if sentence.word_parents[index] >= 0 else index)
-            right.update({name: getattr(word, name) == example.tags[name][index] for name in ("pos", "gender", "number", "person")})
-            right.update({"unlabelled attachment": is_attached, "labelled attachment": is_attached and sentence.word_relations[index] == example.tags["relation"][index]})
+            is_attached = example.heads[index] == (
+                sentence.word_parents[index] if sentence.word_parents[index] >= 0 else index
+            )
+            right.update(
+                {
+                    name: getattr(word, name) == example.tags[name][index]
+                    for name in ("pos", "gender", "number", "person")
+                }
+            )
+            right.update(
+                {
+                    "unlabelled attachment": is_attached,
+                    "labelled attachment": is_attached
+                    and sentence.word_relations[index] == example.tags["relation"][index],
+                }
+            )
     total = sum(len(example.heads) for example in examples)
     return {name: _percent(count, total) for name, count in right.items()} | {"items": total}

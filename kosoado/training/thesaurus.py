@@ -49,7 +49,9 @@ def read_synonyms(path: Path) -> dict[str, str]:
 
 def write_thesaurus(path: Path, senses: Senses, parents: dict[str, str], synonyms: dict[str, str]) -> None:
     words = sorted(word for word in senses.keys() | synonyms.keys() if _JAPANESE_WORD.fullmatch(word))
-    classes = {word: [*senses.get(word, [])[: schema.SENSES - 1], *filter(None, [synonyms.get(word)])] for word in words}
+    classes = {
+        word: [*senses.get(word, [])[: schema.SENSES - 1], *filter(None, [synonyms.get(word)])] for word in words
+    }
     tree = networkx.DiGraph()
     tree.add_node("")
     for name in sorted({name for own in classes.values() for name in own}):

@@ -37,20 +37,33 @@ def cases_of(items: Sequence[Labelled], models: Models) -> Cases:
         conditions = Conditions(table)
         models.properties("balanced").decide(table, conditions)
         golds = [group[document].gold for document in table.document.tolist()]
-        anchors = [table.sentences[s].head_offsets(phrase)[1] - 1 for s, phrase in zip(table.sentence, table.phrases, strict=True)]
+        anchors = [
+            table.sentences[s].head_offsets(phrase)[1] - 1
+            for s, phrase in zip(table.sentence, table.phrases, strict=True)
+        ]
         theirs = list(map(phrase_at, golds, anchors))
         for contest in Scorer(table, conditions, models.classifier("ja"), models.link_rules("ja")).contests():
-            labels = [next((i for i in golds[row]["definite_nps"] if i["phrase"] == theirs[row]), None) for row in contest.anaphors]
+            labels = [
+                next((i for i in golds[row]["definite_nps"] if i["phrase"] == theirs[row]), None)
+                for row in contest.anaphors
+            ]
             contests.append(contest)
             types += [TYPES.index(label["type"]) if label else -1 for label in labels]
             accepted = [label["accept"] if label else () for label in labels]
-            right += [str(theirs[row]) in accepted[owner] for owner, row in zip(contest.owner, contest.candidates, strict=True)]
+            right += [
+                str(theirs[row]) in accepted[owner]
+                for owner, row in zip(contest.owner, contest.candidates, strict=True)
+            ]
             folds += [zlib.crc32(golds[row]["id"].encode()) // 10 for row in contest.anaphors]
     offsets = np.cumsum([0, *(len(contest.anaphors) for contest in contests)])
-    shifted = [contest._replace(owner=contest.owner + offset) for contest, offset in zip(contests, offsets, strict=False)]
+    shifted = [
+        contest._replace(owner=contest.owner + offset) for contest, offset in zip(contests, offsets, strict=False)
+    ]
     parts: list[Any] = [np.concatenate(part) for part in zip(*shifted, strict=True)]
     joined = Contest(*parts)._replace(lemmas=[lemma for contest in contests for lemma in contest.lemmas])
-    return Cases(joined, np.array(types), np.array(right), np.array(folds), sum(len(item.gold["definite_nps"]) for item in items))
+    return Cases(
+        joined, np.array(types), np.array(right), np.array(folds), sum(len(item.gold["definite_nps"]) for item in items)
+    )
 
 
 def _nearest_right(cases: Cases) -> np.ndarray:
@@ -89,12 +102,16 @@ def _fit_types(cases: Cases, used: np.ndarray, crosses: dict[str, np.ndarray], c
     contest, nearest = cases.contest, _nearest_right(cases)
     is_own = {"direct": cases.types == 0, "indirect": cases.types == 1, "single": cases.types < 2}
     winners = {name: play(contest, matrix) for name, matrix in crosses.items()}
-    winners = {name: np.where(is_own[name] & (nearest >= 0) & ~cases.right[won], nearest, won) for name, won in winners.items()}
+    winners = {
+        name: np.where(is_own[name] & (nearest >= 0) & ~cases.right[won], nearest, won) for name, won in winners.items()
+    }
     rows = np.flatnonzero(used & (cases.types >= 0))
     heads = [lemma for lemma, count in sorted(Counter(contest.lemmas[row] for row in rows).items()) if count > 1]
     features = contest.type_features(configuration, winners)[rows]
     by_head = np.array(contest.lemmas)[rows, None] == np.array(heads, str)
-    crossed = sparse.kron(sparse.csr_array(np.column_stack([features, 1.5 * by_head])), sparse.eye_array(len(TYPES)), "csr")
+    crossed = sparse.kron(
+        sparse.csr_array(np.column_stack([features, 1.5 * by_head])), sparse.eye_array(len(TYPES)), "csr"
+    )
     weights = fit_classes(crossed, cases.types[rows], penalty=4).reshape(-1, len(TYPES))
     return {
         "configuration": configuration,
@@ -121,19 +138,31 @@ def cross_validate(cases: Cases, folds: int = 10) -> dict[str, Any]:
         for name, matrix in crosses.items():
             selected[name][tested] = np.append(cases.right, False)[play(contest, matrix)][tested]
         for name in CONFIGURATIONS:
-            typed[name][tested] = Tournaments(_fit_types(cases, known & ~tested, crosses, name)).resolve(contest).types.argmax(1)[tested]
+            typed[name][tested] = (
+                Tournaments(_fit_types(cases, known & ~tested, crosses, name)).resolve(contest).types.argmax(1)[tested]
+            )
     separate = np.where(cases.types == 0, selected["direct"], selected["indirect"])
 
     def percent(count: float, total: float) -> float:
         return round(100 * float(count) / max(float(total), 1), 1)
 
     kinds = {"direct": cases.types == 0, "indirect": cases.types == 1, "overall": known & (cases.types < 2)}
-    figures: dict[str, Any] = {"items": {"all": cases.total, **{name: int((cases.types == i).sum()) for i, name in enumerate(TYPES)}}}
+    figures: dict[str, Any] = {
+        "items": {"all": cases.total, **{name: int((cases.types == i).sum()) for i, name in enumerate(TYPES)}}
+    }
     for name, found in (("single", selected["single"]), ("separate", separate)):
-        figures[f"selection, {name}"] = {kind: percent((found & mask).sum(), mask.sum()) for kind, mask in kinds.items()}
+        figures[f"selection, {name}"] = {
+            kind: percent((found & mask).sum(), mask.sum()) for kind, mask in kinds.items()
+        }
     for name, guesses in typed.items():
         hits = known & (guesses == cases.types)
         found = (selected["single"] if name == "sS/C" else separate) | (cases.types == 2)
-        figures[name] = {kind: percent(2 * (hits & (guesses == i)).sum(), (guesses == i).sum() + (cases.types == i).sum()) for i, kind in enumerate(TYPES)}
-        figures[name] |= {"definite_np_type": percent(hits.sum(), cases.total), "definite_np": percent((hits & found).sum(), cases.total)}
+        figures[name] = {
+            kind: percent(2 * (hits & (guesses == i)).sum(), (guesses == i).sum() + (cases.types == i).sum())
+            for i, kind in enumerate(TYPES)
+        }
+        figures[name] |= {
+            "definite_np_type": percent(hits.sum(), cases.total),
+            "definite_np": percent((hits & found).sum(), cases.total),
+        }
     return figures

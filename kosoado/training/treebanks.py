@@ -27,7 +27,9 @@ def japanese_examples(golds: Iterable[Gold]) -> Iterator[Example]:
     for gold in golds:
         words = {offset: word for word in gold["words"] for offset in range(word["start"], word["end"])}
         for sentence in japanese.split_sentences(gold["text"], "break"):
-            if all(start in words and end - 1 in words for start, end in zip(sentence.starts, sentence.ends, strict=True)):
+            if all(
+                start in words and end - 1 in words for start, end in zip(sentence.starts, sentence.ends, strict=True)
+            ):
                 yield _japanese_example(gold, words, sentence)
 
 

@@ -1,0 +1,59 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from kosoado import Resolver
+from kosoado.db.folder import Folder
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+DATA = Path(__file__).parent / "data"
+COMMAND = [sys.executable, "-m", "kosoado"]
+TARO = "太郎は本を買った。家で読んだ。"
+MOHAN = "मोहन बाज़ार गया। उसने फल खरीदे।"
+
+
+@pytest.fixture(scope="session")
+def classic():
+    return Resolver(method="classic")
+
+
+@pytest.fixture(scope="session")
+def full():
+    return Resolver()
+
+
+@pytest.fixture(scope="session", params=["classic", "full"])
+def resolver(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def kb(tmp_path):
+    return Folder.create(tmp_path / "kb").path
+
+
+def run(*arguments, stdin="", cwd=None):
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    done = subprocess.run([*COMMAND, *map(str, arguments)], input=data, capture_output=True, cwd=cwd, check=False)
+    return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def refusal(done):
+    assert done.returncode != 0
+    assert "Traceback" not in done.stderr
+    return done.stderr
+
+
+def answer(result, anaphor, role):
+    """The antecedent's text or the exophor, for the last anaphor with this text."""
+    links = [link for link in result.links if link.anaphor.text == anaphor and (link.role or link.kind) == role]
+    return (links[-1].antecedent.text if links[-1].antecedent else links[-1].exophor) if links else None
+
+
+def append(path, text):
+    path.write_text((path.read_text("utf-8") if path.exists() else "") + text, "utf-8")

@@ -1,0 +1,260 @@
+import gzip
+import json
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from itertools import product
+
+import numpy as np
+import pytest
+from conftest import COMMAND, DATA, TARO, answer, append, refusal, run
+
+from kosoado import KnowledgeError, Resolver
+from kosoado.db import schema
+from kosoado.db.folder import SHIPPED, Folder
+from kosoado.db.store import open_store, read_columns
+from kosoado.knowledge.base import KnowledgeBase
+from kosoado.knowledge.building import build
+from kosoado.knowledge.counting import examples_of
+from kosoado.knowledge.frames import SLOTS
+from kosoado.syntax.parser import Parser, segment
+
+DOMAIN = "".join(
+    f"{who}が{what}をズンドコする。\n"
+    for who, what in product(["技師", "社員", "学生"], ["犬", "猫", "馬", "書類", "資料", "文書"])
+)
+
+
+def knowledge(folder):
+    return KnowledgeBase(Folder(folder))
+
+
+def built(folder, text, **options):
+    corpus = folder.parent / "corpus.txt"
+    corpus.write_text(text, "utf-8")
+    return build(Folder(folder), [corpus], jobs=1, **options)
+
+
+def contents(folder):
+    with open_store(folder / "knowledge.sqlite") as connection:
+        return [
+            column
+            for table in (schema.nouns, schema.predicates, schema.examples)
+            for column in read_columns(connection, table).values()
+        ]
+
+
+def same_contents(first, second):
+    return all(np.array_equal(a, b) for a, b in zip(contents(first), contents(second), strict=True))
+
+
+def wait_for(condition):
+    for _ in range(2400):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """A corpus of five shards, and the store that one process makes of it."""
+    folder = Folder.create(tmp_path_factory.mktemp("large") / "kb").path
+    built(folder, "".join(f"{number}番目の{line}\n" for number in range(3200) for line in DOMAIN.split()))
+    return folder.parent / "corpus.txt", folder
+
+
+def test_loading_cargo_and_gaining_experience_are_separate_frames(classic):
+    objects = [set(frame.slots["wo"].examples) for frame in classic.knowledge.frames("積む") if "wo" in frame.slots]
+    cargo, experience = (next(own for own in objects if word in own) for word in ("荷物", "経験"))
+    assert not cargo & experience
+
+
+def test_voices_are_kept_apart(classic):
+    assert {frame.voice for frame in classic.knowledge.frames("積む")} >= {"active", "passive"}
+    assert {frame.voice for frame in classic.knowledge.frames("積まれる")} == {"passive"}
+
+
+def test_similarity(classic):
+    similarity = classic.knowledge.similarity
+    assert similarity("犬", "犬") == 1
+    assert 1 >= similarity("犬", "猫") == similarity("猫", "犬") > 0.6 > 0.3 > similarity("犬", "経済") >= 0
+    assert similarity("いぬ", "猫") == similarity("犬", "猫")
+    assert similarity("犬", "ポピャラニョ") == 0
+
+
+def test_only_unambiguous_attachments_are_examples():
+    (sentence,) = Parser().parse([segment("父が、妹の描いた絵を壁に飾った。")])[0].sentences
+    found = {
+        (closest, SLOTS[slot], noun)
+        for predicate, _, closest, slot, noun in examples_of(sentence)
+        if predicate == "飾る" and slot
+    }
+    assert found == {("壁", "wo", "絵"), ("壁", "ni", "壁")}
+
+
+def test_a_build_adds_clustered_frames_and_keeps_the_rest(kb, classic):
+    assert built(kb, DOMAIN).sentences == 18
+    ours = knowledge(kb)
+    assert {frozenset(frame.slots["wo"].examples) for frame in ours.frames("ズンドコする")} == {
+        frozenset("犬猫馬"),
+        frozenset(["書類", "資料", "文書"]),
+    }
+    assert all(frame.slots["ga"].agent for frame in ours.frames("ズンドコする"))
+    assert ours.frames("積む") == classic.knowledge.frames("積む")
+    assert ours.similarity("犬", "猫") == classic.knowledge.similarity("犬", "猫")
+
+
+def test_new_examples_join_the_frame_that_they_fit(kb, classic):
+    built(kb, "彼は経験を積んだ。\n" * 7)
+
+    def counts(base):
+        return {frame.number: frame.count for frame in base.frames("積む") if frame.voice == "active"}
+
+    before, after = counts(classic.knowledge), counts(knowledge(kb))
+    assert [after[number] - before[number] for number in after if after[number] != before[number]] == [7]
+
+
+def test_a_new_noun_is_placed_by_its_contexts(kb):
+    built(kb, "ポピャラニョを飲んだ。ポピャラニョを注いだ。ポピャラニョをこぼした。ポピャラニョを飲み干した。\n" * 5)
+    assert knowledge(kb).similarity("ポピャラニョ", "ビール") > knowledge(kb).similarity("ポピャラニョ", "経済") + 0.3
+
+
+@pytest.mark.parametrize("method", ["classic", "full"])
+def test_a_users_corpus_moves_the_answer(kb, method):
+    text = "机の上に時計と手紙があった。箱には石も入っていた。技師がズンドコした。"
+    answers = []
+    for noun in ("手紙", "石"):
+        built(kb, "".join(f"{number}人の技師が{noun}をズンドコした。\n" for number in range(300)), replace=False)
+        answers.append(answer(Resolver(kb=kb, method=method).resolve(text), "ズンドコした", "wo"))
+        (kb / "knowledge.sqlite").unlink()
+    assert answers == ["時計と手紙", "石"]
+
+
+def test_a_corpus_saved_another_way_is_not_counted_twice(kb, tmp_path):
+    built(kb, DOMAIN)
+    before = knowledge(kb).frames("ズンドコする")
+    (tmp_path / "again.txt.gz").write_bytes(gzip.compress(DOMAIN.replace("\n", "\r\n").encode("cp932")))
+    assert build(Folder(kb), [tmp_path / "again.txt.gz"], jobs=1) == (0, 0, 1)
+    assert knowledge(kb).frames("ズンドコする") == before
+
+
+def test_replace_drops_the_frames_and_keeps_the_thesaurus(kb):
+    assert run("kb", "build", kb, DATA / "tiny.knp", "--replace", "--jobs", 1).returncode == 0
+    ours = knowledge(kb)
+    assert (ours.frames("積む"), ours.corpora) == ([], {"tiny.knp": 3})
+    assert ours.frames("買う")[0].slots["wo"].examples == {"本": 1}
+    assert ours.similarity("犬", "猫") > 0.6
+    assert answer(Resolver(kb=kb).resolve(TARO), "読んだ", "ga") == "太郎"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(b"\x1f\x8b\x08broken", "cannot read"), (gzip.compress(b"Only English."), "no Japanese")]
+)
+def test_a_failed_build_leaves_the_store_as_it_was(kb, tmp_path, content, message):
+    (tmp_path / "bad.txt.gz").write_bytes(content)
+    assert message in refusal(run("kb", "build", kb, tmp_path / "bad.txt.gz", "--replace", "--jobs", 1))
+    assert same_contents(kb, SHIPPED)
+
+
+def test_a_killed_build_harms_nothing_and_resumes(kb, large):
+    corpus, expected = large
+    with subprocess.Popen([*COMMAND, "kb", "build", kb, corpus, "--jobs", "1"], stderr=subprocess.DEVNULL) as building:
+        wait_for(lambda: any(kb.glob(".build/*.npz")))
+        with pytest.raises(KnowledgeError, match="another kosoado is writing"):
+            built(kb, DOMAIN)
+        assert answer(Resolver(kb=kb, method="classic").resolve(TARO), "読んだ", "ga") == "太郎"
+        building.kill()
+    finished = len(list(kb.glob(".build/*.npz")))
+    assert same_contents(kb, SHIPPED)
+    assert run("kb", "build", kb, corpus, "--jobs", 2).stderr.count("Counted shard") == 5 - finished
+    assert same_contents(kb, expected)
+
+
+def test_a_cluster_that_loses_a_worker_builds_the_same_store(kb, large, tmp_path):
+    corpus, expected = large
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, quiet = f"tcp://127.0.0.1:{port}", {"stderr": subprocess.DEVNULL, "cwd": tmp_path}
+    dask, local = (
+        [sys.executable, "-m", "dask"],
+        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
+    )
+    processes = [subprocess.Popen([*dask, "scheduler", "--port", str(port), *local], **quiet)]
+    processes += [
+        subprocess.Popen([*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local], **quiet) for _ in range(2)
+    ]
+    try:
+        from distributed import Client
+
+        with Client(address, timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            processes.append(subprocess.Popen([*COMMAND, "kb", "build", kb, corpus, "--scheduler", address], **quiet))
+            wait_for(lambda: all(client.processing().values()))
+        processes[1].kill()
+        assert processes[-1].wait(180) == 0
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+    assert same_contents(kb, expected)
+
+
+def test_init_never_overwrites(kb):
+    assert "taken already" in refusal(run("kb", "init", kb))
+
+
+def test_resolving_never_writes_and_check_brings_the_store_up_to_date(kb):
+    def stored():
+        with closing(sqlite3.connect(kb / "knowledge.sqlite")) as connection:
+            return connection.execute("SELECT entries FROM gazetteers WHERE file = 'gazetteers/ja/mine.txt'").fetchall()
+
+    append(kb / "gazetteers/ja/mine.txt", "猫\n")
+    before = {path: path.stat().st_mtime_ns for path in [kb, *kb.rglob("*")]}
+    assert Resolver(kb=kb, method="classic").knowledge.gazetteers.lists["ja/mine"] == {"猫": 1}
+    assert ({path: path.stat().st_mtime_ns for path in [kb, *kb.rglob("*")]}, stored()) == (before, [])
+    assert "case frames" in run("kb", "check", kb).stdout
+    assert stored() == [('{"猫": 1}',)]
+
+
+def test_what_a_folder_lacks_comes_from_the_package(tmp_path, classic):
+    (tmp_path / "rules").mkdir()
+    assert Resolver(kb=tmp_path, method="classic").resolve(TARO).to_dict() == classic.resolve(TARO).to_dict()
+
+
+def execute(kb, statement):
+    with closing(sqlite3.connect(kb / "knowledge.sqlite")) as connection, connection:
+        connection.execute(statement)
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (lambda kb: execute(kb, "UPDATE versions SET format = 2"), "upgrade kosoado"),
+        (lambda kb: (kb / "manifest.json").write_text('{"format": 2}'), "upgrade kosoado"),
+        (lambda kb: (kb / "manifest.json").write_text("{"), "damaged"),
+        (lambda kb: (kb / "knowledge.sqlite").write_bytes(b"not a store" * 500), "damaged"),
+        (
+            lambda kb: (kb / "knowledge.sqlite").write_bytes((kb / "knowledge.sqlite").read_bytes()[:5_000_000]),
+            "damaged",
+        ),
+        (lambda kb: execute(kb, "DELETE FROM examples WHERE page = 3"), "damaged"),
+        (lambda kb: (kb / "models/ja-classifier.npz").write_bytes(b"x"), "cannot load the model"),
+    ],
+)
+def test_a_newer_or_damaged_folder_is_named(kb, harm, message):
+    harm(kb)
+    with pytest.raises(KnowledgeError, match=message):
+        Resolver(kb=kb, method="classic").resolve(TARO)
+
+
+def test_show():
+    frames = [json.loads(line) for line in run("kb", "show", "積む", "--to", "jsonl").stdout.splitlines()]
+    assert "荷物" in frames[0]["slots"]["wo"]["examples"]
+    assert len(run("kb", "show", "積む", "--to", "tsv").stdout.splitlines()) == len(frames) + 1
+    assert "animal.n.01" in run("kb", "show", "犬").stdout
+    assert "knows nothing" in refusal(run("kb", "show", "ポピャラニョ"))

@@ -1,0 +1,187 @@
+import json
+import random
+
+import pytest
+from conftest import DATA, MOHAN, TARO, answer, refusal, run
+
+from kosoado import Resolver
+from kosoado.db.folder import Folder
+from kosoado.knowledge.base import KnowledgeBase
+from kosoado.syntax.parser import Parser, segment
+
+trainers = pytest.mark.trainers
+
+
+def train(*arguments):
+    done = run("train", *arguments)
+    assert done.returncode == 0, done.stderr
+    return done.stderr
+
+
+def write_lines(path, documents):
+    path.write_text("".join(json.dumps(document) + "\n" for document in documents))
+    return path
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """Annotators who think that the reader did the reading."""
+    tiny = (DATA / "tiny.knp").read_text("utf-8")
+    before, _, after = tiny.rpartition('target="太郎" sid="tiny-1" id="0"')
+    (tmp_path / "corpus.knp").write_text(
+        "".join(f'{before}target="読者"{after}'.replace("tiny", f"doc{n}") for n in range(40)), "utf-8"
+    )
+    return tmp_path / "corpus.knp"
+
+
+@pytest.fixture
+def hindi(tmp_path):
+    labels = {"text": MOHAN, "pronouns": [{"start": 17, "end": 21, "antecedents": [[0, 4]]}]}
+    return write_lines(tmp_path / "hindi.jsonl", [{"id": f"story{number}", **labels} for number in range(40)])
+
+
+def test_property_labels_refit_the_weights_without_torch(kb, tmp_path):
+    labels = [
+        {
+            "text": TARO,
+            "nouns": [{"start": 3, "end": 4, "property": "generic"}, {"start": 9, "end": 10, "property": "indefinite"}],
+        }
+    ] * 60
+    assert "property.json" in train(kb, write_lines(tmp_path / "labels.jsonl", labels))
+    assert [phrase.property for phrase in Resolver(kb=kb, method="classic").resolve(TARO).noun_phrases] == [
+        "definite",
+        "generic",
+        "indefinite",
+    ]
+
+
+def test_bad_labels_are_named(kb, tmp_path):
+    labels = write_lines(
+        tmp_path / "labels.jsonl", [{"text": TARO, "nouns": [{"start": 3, "end": 4, "property": "specific"}]}]
+    )
+    assert "line 1: unknown property 'specific'" in refusal(run("train", kb, labels))
+
+
+def test_a_test_split_is_never_trained_on(kb, tmp_path):
+    labels = write_lines(
+        tmp_path / "labels.jsonl",
+        [{"text": TARO, "split": "test", "nouns": [{"start": 3, "end": 4, "property": "generic"}]}],
+    )
+    assert "no labels to train" in refusal(run("train", kb, labels))
+
+
+@trainers
+def test_a_users_corpus_adjusts_the_classifier(kb, corpus):
+    train(kb, corpus, "--epochs", 40)
+    assert answer(Resolver(kb=kb, method="classic").resolve(TARO), "読んだ", "ga") == "reader"
+
+
+@trainers
+def test_fine_tuning_the_encoder_leaves_hindi_as_it_was(kb, corpus, full):
+    train(kb, corpus, "--part", "encoder", "--part", "ranker", "--epochs", 8)
+    tuned = Resolver(kb=kb)
+    assert answer(tuned.resolve(TARO + "その本は面白かった。"), "読んだ", "ga") == "reader"
+    assert tuned.resolve(MOHAN).to_dict() == full.resolve(MOHAN).to_dict()
+
+
+@pytest.fixture
+def pretrained(tmp_path):
+    """One narrow layer, laid out as XLM-R is."""
+    import torch
+    from safetensors.torch import save_file
+
+    torch.manual_seed(0)
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", *sorted(set(TARO + MOHAN + "その面白▁()") - {" "})]
+    tables = {"word": len(pieces), "position": 514, "token_type": 1}
+    weights = {f"embeddings.{name}_embeddings.weight": torch.randn(rows, 64) for name, rows in tables.items()}
+    layer = "encoder.layer.0."
+    squares = ["attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense"]
+    for name, shape in {
+        **dict.fromkeys(squares, (64, 64)),
+        "intermediate.dense": (256, 64),
+        "output.dense": (64, 256),
+    }.items():
+        weights |= {f"{layer}{name}.weight": torch.randn(shape) / 20, f"{layer}{name}.bias": torch.zeros(shape[0])}
+    for name in ("embeddings.LayerNorm", f"{layer}attention.output.LayerNorm", f"{layer}output.LayerNorm"):
+        weights |= {f"{name}.weight": torch.ones(64), f"{name}.bias": torch.zeros(64)}
+    save_file(weights, tmp_path / "model.safetensors")
+    (tmp_path / "tokenizer.json").write_text(json.dumps({"model": {"vocab": [[piece, -1.0] for piece in pieces]}}))
+    return tmp_path
+
+
+@trainers
+def test_every_model_can_be_trained_from_nothing(kb, corpus, hindi, pretrained):
+    parts = [word for part in ("parser", "classifier", "encoder", "ranker") for word in ("--part", part)]
+    train(kb, corpus, hindi, *parts, "--from-scratch", "--epochs", 25, "--pretrained", pretrained, "--layers", 1)
+    for method in ("classic", "full"):
+        resolver = Resolver(kb=kb, method=method)
+        result = resolver.resolve(TARO + "その本は面白かった。")
+        assert [
+            answer(result, "読んだ", "ga"),
+            answer(result, "読んだ", "wo"),
+            answer(resolver.resolve(MOHAN), "उसने", "direct"),
+        ] == ["reader", "本", "मोहन"]
+
+
+@trainers
+def test_the_hindi_parser_learns_from_the_treebank_format(kb, tmp_path):
+    rows = [
+        ("राम", "NNP", "NP", 3, "k1"),
+        ("NULL", "NN", "NULL__NP", 3, "k2"),
+        ("गया", "VM", "VGF", 0, "main"),
+        ("।", "SYM", "BLK", 3, "rsym"),
+    ]
+    sentence = "".join(
+        f"{n}\t{word}\t{word}\t_\t{tag}\tgen-m|chunkId-{chunk}\t{head}\t{label}\t_\t_\n"
+        for n, (word, tag, chunk, head, label) in enumerate(rows, 1)
+    )
+    (tmp_path / "treebank.dat").write_text((sentence + "\n") * 20, "utf-8")
+    train(kb, tmp_path / "treebank.dat", "--part", "hindi-parser", "--from-scratch", "--epochs", 30)
+    (parsed,) = Parser(Folder(kb)).parse([segment("राम गया।")])[0].sentences
+    assert ([word.pos for word in parsed.words], parsed.word_parents) == (["NNP", "VM", "SYM"], [1, -1, 1])
+
+
+@trainers
+def test_a_store_can_start_from_a_thesaurus(kb):
+    from kosoado.knowledge.building import build
+    from kosoado.training.thesaurus import write_thesaurus
+
+    senses = {"犬": ["dog"], "猫": ["cat"], "本": ["book"], "雑誌": ["magazine"]}
+    write_thesaurus(
+        kb / "knowledge.sqlite", senses, {"dog": "animal", "cat": "animal", "book": "print", "magazine": "print"}, {}
+    )
+    for rules in kb.glob("rules/*.toml"):
+        rules.write_text("")
+    build(Folder(kb), [DATA / "tiny.knp"], jobs=1)
+    knowledge = KnowledgeBase(Folder(kb))
+    assert knowledge.noun("犬").classes == [["dog", "animal"]]
+    assert knowledge.similarity("犬", "猫") > knowledge.similarity("犬", "本")
+
+
+@trainers
+def test_a_stopped_run_resumes_to_the_same_weights(tmp_path):
+    import torch
+
+    from kosoado.training.fitting import fit
+
+    def weight(checkpoint, steps):
+        model, allowed = torch.nn.Linear(1, 1, bias=False), iter(range(steps))
+        torch.nn.init.zeros_(model.weight)
+
+        def loss_of(target):
+            next(allowed)
+            return (model.weight - target).square().sum()
+
+        fit(
+            model,
+            [{"params": [model.weight], "lr": 0.1}],
+            lambda shuffler: random.Random.sample(shuffler, range(5), 5),
+            loss_of,
+            epochs=3,
+            checkpoint=checkpoint,
+        )
+        return model.weight.item()
+
+    with pytest.raises(StopIteration):
+        weight(tmp_path / "state.pt", 7)
+    assert weight(tmp_path / "state.pt", 10) == weight(None, 15)
