@@ -1,8 +1,10 @@
 """Lazy batches, and lazy maps over worker processes."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -20,6 +22,18 @@ def batched(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -
             batch, size = [], 0
     if batch:
         yield batch
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """A batch makes a great many objects and keeps them, so looking for cycles among them only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def ordered_map(

@@ -47,10 +47,13 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """Streams a plain or compressed text file. Lines keep their endings, and a byte order mark is dropped."""
     with open_bytes(path) as stream:
-        sample = stream.read(_SAMPLE)
+        # The sample ends with a line, since a letter cut in half would fit no encoding.
+        sample = stream.read(_SAMPLE) + (rest := stream.readline(4 * MAX_CHARACTERS))
         try:
             raw = io.BufferedReader(_Resumed(sample, stream))
-            text = io.TextIOWrapper(raw, encoding or _encoding_of(sample, path), newline="")
+            text = io.TextIOWrapper(
+                raw, encoding or _encoding_of(sample.removesuffix(b"\n") if rest else sample, path), newline=""
+            )
             for number, line in enumerate(iter(lambda: text.readline(MAX_CHARACTERS + 1), ""), 1):
                 if len(line) > MAX_CHARACTERS:
                     raise InputError(f"{name_of(path)}, line {number}: over {MAX_CHARACTERS:,} characters; split it")
@@ -70,8 +73,6 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 def _encoding_of(sample: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    if len(sample) == _SAMPLE:  # a letter cut in half would fit no encoding
-        sample = sample[: max(sample.rfind(b"\n"), 0)] or sample[: max(sample.rfind("。".encode()), 0)]
     match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
     if match is None:
         raise InputError(f"{name_of(path)} is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP; if it is text, {_CURE}")

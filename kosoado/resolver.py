@@ -5,7 +5,7 @@ from functools import partial
 from os import PathLike
 from typing import Any, get_args
 
-from kosoado.batching import batched
+from kosoado.batching import batched, without_garbage_collection
 from kosoado.db.folder import Folder
 from kosoado.document import Document, Language
 from kosoado.engine.engine import Engine, Method
@@ -109,6 +109,7 @@ def _document(source: Any, lang: Language | None, lines: Lines) -> Document:
     return segment(source, lang, lines)
 
 
+@without_garbage_collection()
 def resolve_batch(parser: Parser, engine: Engine, results: list[Result], *, explain: bool = False) -> None:
     """Fills in results whose documents are segmented."""
     parser.parse([result.document for result in results])

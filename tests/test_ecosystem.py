@@ -48,7 +48,7 @@ def test_parsed_input_keeps_its_parse(resolver):
 @given(
     st.lists(
         st.tuples(
-            st.integers(0, 39),
+            st.integers(0, len(TINY.splitlines()) - 1),
             st.sampled_from(
                 [
                     "",

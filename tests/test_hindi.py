@@ -44,7 +44,7 @@ def test_example(request, method, name):
 
 @pytest.mark.parametrize(("variant", "expected"), [("recency", "फल"), ("gazetteer", "सीता")])
 def test_the_paper_backtracks_past_an_inanimate_noun(classic, variant, expected):
-    result = Result(None, segment(FRUIT))
+    result = Result(None, segment("सीता ने फल खरीदे और अपने बच्चों को दिए।"))
     resolve_batch(Parser(), Engine(Models(classic.knowledge), "classic", variant=Variant(hindi=variant)), [result])
     assert answer(result, "अपने", "direct") == expected
 

@@ -82,7 +82,7 @@ def test_similarity(classic):
     similarity = classic.knowledge.similarity
     assert similarity("犬", "犬") == 1
     assert 1 >= similarity("犬", "猫") == similarity("猫", "犬") > 0.6 > 0.3 > similarity("犬", "経済") >= 0
-    assert similarity("いぬ", "猫") == similarity("犬", "猫")
+    assert similarity("犬", "ねこ") == similarity("犬", "猫")
     assert similarity("犬", "ポピャラニョ") == 0
 
 
@@ -119,19 +119,19 @@ def test_new_examples_join_the_frame_that_they_fit(kb, classic):
 
 
 def test_a_new_noun_is_placed_by_its_contexts(kb):
-    built(kb, "ポピャラニョを飲んだ。ポピャラニョを注いだ。ポピャラニョをこぼした。ポピャラニョを飲み干した。\n" * 5)
-    assert knowledge(kb).similarity("ポピャラニョ", "ビール") > knowledge(kb).similarity("ポピャラニョ", "経済") + 0.3
+    built(kb, "".join(f"クバネティスを{verb}。\n" for verb in ("飲んだ", "注いだ", "こぼした", "飲み干した")) * 5)
+    assert knowledge(kb).similarity("クバネティス", "ビール") > knowledge(kb).similarity("クバネティス", "経済") + 0.3
 
 
 @pytest.mark.parametrize("method", ["classic", "full"])
 def test_a_users_corpus_moves_the_answer(kb, method):
-    text = "机の上に時計と手紙があった。箱には石も入っていた。技師がズンドコした。"
+    text = "机の上に手紙があった。箱には石も入っていた。技師がズンドコした。"
     answers = []
     for noun in ("手紙", "石"):
-        built(kb, "".join(f"{number}人の技師が{noun}をズンドコした。\n" for number in range(300)), replace=False)
+        built(kb, "".join(f"{number}人の技師が{noun}をズンドコした。\n" for number in range(300)))
         answers.append(answer(Resolver(kb=kb, method=method).resolve(text), "ズンドコした", "wo"))
         (kb / "knowledge.sqlite").unlink()
-    assert answers == ["時計と手紙", "石"]
+    assert answers == ["手紙", "石"]
 
 
 def test_a_corpus_saved_another_way_is_not_counted_twice(kb, tmp_path):

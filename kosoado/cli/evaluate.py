@@ -18,6 +18,8 @@ class Kind(StrEnum):
     LOCATION = "location"
     RULES = "rules"
     ENTITY = "entity"
+    CLASSIFIER = "classifier"
+    CONTEXT = "context"
 
 
 def evaluate(

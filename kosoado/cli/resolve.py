@@ -146,8 +146,7 @@ def _resolver(**settings: Any) -> "Resolver":
     from kosoado.resolver import Resolver
 
     resolver = Resolver(**settings)
-    gc.freeze()
-    gc.set_threshold(100_000)  # results are many small objects, and none of them is in a cycle
+    gc.freeze()  # the knowledge base is here to stay, and need not be searched for cycles
     return resolver
 
 

@@ -15,7 +15,6 @@ from kosoado.arrays import ranks
 from kosoado.engine.maxent import RuleWeights
 from kosoado.engine.pairs import Pairs
 from kosoado.engine.table import Column, Table, of
-from kosoado.terms import SPECIALS
 
 Array = Any  # NumPy's or torch's
 Weights = Any  # arrays by name
@@ -71,8 +70,8 @@ class Phrases(NamedTuple):
             ]
         children = np.flatnonzero(table.parent >= 0)
         order = ranks(-abs(table.parent - table.rows)[children], table.parent[children])
-        neighbours = np.full((len(table.rows), len(NEIGHBOURS) + CHILDREN), -1)
-        neighbours[:, : len(NEIGHBOURS)] = np.stack([getattr(table, name) for name in NEIGHBOURS], 1)
+        neighbours = np.full((len(table.rows) + 1, len(NEIGHBOURS) + CHILDREN), -1)
+        neighbours[:-1, : len(NEIGHBOURS)] = np.stack([getattr(table, name) for name in NEIGHBOURS], 1)
         near = order < CHILDREN
         neighbours[table.parent[children[near]], len(NEIGHBOURS) + order[near]] = children[near]
         nouns = table.noun_id if table.lang == "ja" else np.zeros_like(table.rows)
@@ -86,13 +85,12 @@ class Rows(NamedTuple):
     candidates: Array
     anaphor: Array
     candidate: Array
-    kind: Array  # 0 for a phrase, or else which special
 
     @classmethod
     def of(cls, pairs: Pairs) -> "Rows":
-        candidates, candidate = np.unique(pairs.other, return_inverse=True)
+        candidates, candidate = np.unique(pairs.candidate.clip(-1), return_inverse=True)
         anaphors, anaphor = pairs.anaphors
-        return cls(anaphors, candidates, anaphor, candidate, -pairs.candidate.clip(-len(SPECIALS), 0))
+        return cls(anaphors, candidates, anaphor, candidate)
 
 
 def _unchanged(value: Array) -> Array:
@@ -104,24 +102,23 @@ def embed(weights: Weights, summed: Array, vectors: Array) -> Array:
     return (summed + vectors @ weights["vectors"]).clip(min=0)
 
 
-def side(weights: Weights, name: str, phrases: Array, neighbours: Array, rows: Array) -> Array:
-    """What some phrases, with those around them, bring to a pair as its anaphor or its candidate."""
-    around = phrases[neighbours[rows]]
-    context = around[:, : len(NEIGHBOURS)].reshape(len(rows), -1) @ weights[f"{name} neighbours"]
-    return (
-        phrases[rows] @ weights[f"{name} self"]
-        + context
-        + around[:, len(NEIGHBOURS) :].sum(1) @ weights[f"{name} children"]
-    )
+def sides(weights: Weights, task: str, phrases: Array, neighbours: Array, rows: Rows) -> tuple[Array, Array]:
+    """What each phrase, with those around it, brings to a pair: as its anaphor, and as its candidate."""
+
+    def side(name: str, own: Array) -> Array:
+        around = neighbours[own]
+        hidden = phrases[own] @ weights[f"{task} {name} self"]
+        hidden += phrases[around[:, : len(NEIGHBOURS)]].reshape(len(own), -1) @ weights[f"{task} {name} neighbours"]
+        children = sum(phrases[around[:, len(NEIGHBOURS) + index]] for index in range(CHILDREN))
+        return hidden + children @ weights[f"{task} {name} children"]
+
+    return side("anaphor", rows.anaphors), side("candidate", rows.candidates)
 
 
-def first_layer(weights: Weights, task: str, phrases: Array, neighbours: Array, rows: Rows, evidence: Array) -> Array:
-    anaphors = side(weights, f"{task} anaphor", phrases, neighbours, rows.anaphors)
-    candidates = side(weights, f"{task} candidate", phrases, neighbours, rows.candidates)
+def first_layer(weights: Weights, task: str, anaphors: Array, candidates: Array, evidence: Array) -> Array:
     hidden = evidence @ weights[f"{task} evidence"]
-    hidden += anaphors[rows.anaphor]
-    hidden += candidates[rows.candidate] * (rows.kind == 0)[:, None]
-    hidden += weights[f"{task} kinds"][rows.kind]
+    hidden += anaphors
+    hidden += candidates
     return hidden
 
 
@@ -149,9 +146,9 @@ class Classifier(NamedTuple):
             np.savez(file, allow_pickle=False, tables=np.frombuffer(tables, np.uint8), **halves)
 
     def read(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
-        """The embedded phrases and their neighbours, for `first_layer`."""
+        """The embedded phrases and their neighbours, for `sides`."""
         phrases = Phrases.of(table, self.vocabulary)
-        summed = sum(self.weights["embedding"][rows] for rows in phrases.features.T)
+        summed = sum(self.weights["embedding"].take(rows, 0) for rows in phrases.features.T)
         return embed(self.weights, summed, phrases.vectors), phrases.neighbours
 
     def gradient(self, task: str, hidden: np.ndarray, role: np.ndarray) -> np.ndarray:

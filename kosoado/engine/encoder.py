@@ -88,6 +88,11 @@ class Encoding:
         scores += vectors[ours[:, None], :, self._places.biases(anaphors, others)].sum(1)
         return np.where((candidates >= 0)[:, None], scores, vectors[ours, :, (-1 - candidates).clip(0)])
 
+    def sees(self, anaphors: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+        """Whether the candidate is a special, or lay in the anaphor's window."""
+        others, window = np.where(candidates >= 0, candidates, anaphors), self._window[anaphors]
+        return (self._window[others] == window) | (self._repeated_in[others] == window)
+
     def reparse(self, documents: Sequence[Document]) -> None:
         """The encoder learns Japanese dependencies as a helping task, and is better at them than the small parser."""
         sentences = [(sentence, document.keeps_parse) for document in documents for sentence in document.sentences]

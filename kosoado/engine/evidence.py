@@ -11,6 +11,7 @@ from kosoado.engine.pairs import Pairs
 from kosoado.engine.table import Table, of
 from kosoado.knowledge.frames import POOLED, SLOT, pack
 from kosoado.rules.vocabulary import LOCATIONS
+from kosoado.terms import SPECIALS
 
 Evidence = dict[str, np.ndarray]
 _DISTANCES = (-7, -4, -2, -1, 1, 2, 3, 4, 6, 9, 14, 22)
@@ -37,6 +38,7 @@ def position(pairs: Pairs) -> Evidence:
     parent, theirs = table.parent[anaphor], table.parent[other]
     topics = np.log1p(_between(pairs, table.is_topic))
     return {
+        **_one_hot("exophor", -1 - pairs.candidate, SPECIALS),
         **_one_hot("location", pairs.location, LOCATIONS),
         **_one_hot(
             "distance", np.where(in_text, np.searchsorted(_DISTANCES, pairs.distance), -1), (*_DISTANCES, "more")
@@ -75,7 +77,7 @@ def arguments(pairs: Pairs) -> Evidence:
     fit = case_analysis.fit_slots(pairs, ids, frame, FILLED_SLOTS)
     nouns = table.noun_id[pairs.other] * pairs.in_text
     hidden = case_analysis.association(
-        table, pack(ids[:, None], POOLED, np.array([SLOT["topic"], SLOT["head"]])), owner, nouns
+        table, pack(ids[:, None], POOLED, np.array([SLOT["topic"], SLOT["head"]])), owner, nouns * pairs.is_attached
     )
     overt = case_analysis.overt_slots(table)
     vacant = np.stack([~table.has_child(overt == SLOT[name])[predicates] for name in FILLED_SLOTS], 1)[owner]
@@ -144,11 +146,16 @@ def nouns(pairs: Pairs) -> Evidence:
     }  # fmt: skip
 
 
+def _outer_letters(table: Table) -> np.ndarray:
+    return table["lemma"].map(lambda lemma: (ord(lemma[:1] or " "), ord(lemma[-1:] or " "))).T.copy()
+
+
 def _strings(pairs: Pairs) -> Evidence:
     table, anaphor, other = pairs.table, pairs.anaphor, pairs.other
     same = pairs.same(table.lemma)
     ours, theirs = table.letters[anaphor], table.letters[other] * pairs.in_text
     shared = np.bitwise_count(ours & theirs)
+    beginnings, endings = table.derived(_outer_letters)
     has_part = table.compound_start < table.rows
 
     def same_at(others: np.ndarray) -> np.ndarray:
@@ -162,8 +169,8 @@ def _strings(pairs: Pairs) -> Evidence:
         "string same parent": same_at(table.parent),
         "string same compound start": pairs.same(table.lemma[table.compound_start])
         & (has_part[anaphor] | has_part[other]),
-        "string same ending": pairs.same(table["lemma"].map(lambda lemma: ord(lemma[-1:] or " "))),
-        "string same beginning": pairs.same(table["lemma"].map(lambda lemma: ord(lemma[:1] or " "))),
+        "string same ending": pairs.same(endings),
+        "string same beginning": pairs.same(beginnings),
         "string same text": pairs.same(table["word"].codes),
         "string letters of the anaphor": shared / np.bitwise_count(ours).clip(1),
         "string letters of the candidate": shared / np.bitwise_count(theirs).clip(1),

@@ -122,7 +122,7 @@ class Explainer:
         ours, theirs = (np.searchsorted(keys, (options.anaphor << 32) + each) for each in (options.candidate, bases))
         evidence, model = matrix_of(scored.evidence), scorer.model
         parts = [
-            (model.gradient(task.name, scored.hidden[at], roles) @ model.weights[f"{task.name} evidence"].T)
+            (model.gradient(task.name, scored.first_layer(at), roles) @ model.weights[f"{task.name} evidence"].T)
             * evidence[at]
             for at in (ours, theirs)
         ]

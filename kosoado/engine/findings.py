@@ -10,7 +10,7 @@ from kosoado.engine.entities import entities_of, repeated_names
 from kosoado.engine.explanations import Explainer
 from kosoado.engine.selection import Chosen, calibrated
 from kosoado.engine.spans import Spans
-from kosoado.engine.table import Table
+from kosoado.engine.table import Table, of
 from kosoado.terms import CASES, PROPERTIES, ROLES, SPECIALS
 
 
@@ -55,6 +55,11 @@ def _decisions(chosen: Chosen, settings: Settings, spans: Spans, explainer: Expl
     # Conjuncts share their predicate, but 花子 in 太郎と花子 is taken up alone by 彼女,
     # or by a word inside the coordination.
     target = np.where(pairs.is_dependent[rows], table.last_conjunct[pairs.other[rows]], options.candidate[rows])
+    # 佐藤氏 means all of 佐藤一郎氏, though it repeats only a part.
+    is_part = table["name"].isin("person") & table.flag("in_compound") & (table.conjunct < 0)
+    is_part &= of(table.next, table["name"].isin("person"))
+    for _ in range(2):
+        target = target + (of(target, is_part) & ~is_part[anaphor] & (anaphor != target + 1))
     opening = np.array([spans.conjuncts.get(row, [-1])[0] for row in target.tolist()], np.int64)
     is_whole = (
         (opening >= 0)

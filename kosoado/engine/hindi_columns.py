@@ -18,10 +18,9 @@ def add_columns(table: "Table") -> None:
     is_noun = table.is_noun & ~is_pronoun
     named, given = _given_names(table)
     verdicts = [
-        (is_noun & (given > 0), "animate"),
         (is_noun & table.is_listed("hi/inanimate-nouns"), "inanimate"),
         (is_noun & table.is_listed("hi/organisations"), "organisation"),
-        (is_noun & table.is_listed("hi/animate-nouns", *_NAME_GENDERS), "animate"),
+        (is_noun & (table.is_listed("hi/animate-nouns", *_NAME_GENDERS) | (given > 0)), "animate"),
         *((is_pronoun & table.is_listed(f"hi/{kind}-pronouns"), kind) for kind in ("animate", "inanimate", "either")),
     ]
     animacy = np.select([mask for mask, _ in verdicts], [_ANIMACIES.index(kind) for _, kind in verdicts])
@@ -64,7 +63,7 @@ def _given_names(table: "Table") -> tuple[np.ndarray, np.ndarray]:
             given[row] = max(
                 (_NAME_GENDERS.get(e.gazetteer, 0) for e in entries("hi", word.text, word.text)), default=0
             )
-    return named, given * ((given == 0) | ~table.is_listed("hi/inanimate-nouns") | (table["pos"].isin("NNP")))
+    return named, given * ~table.is_listed("hi/inanimate-nouns")
 
 
 def _quotations(table: "Table") -> np.ndarray:

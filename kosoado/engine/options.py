@@ -1,9 +1,9 @@
 """Scores every pair, and keeps for each slot (an anaphor in a role) the options that stand a chance."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from kosoado.terms import NONE, ROLES
 
 FLOOR = -8.0  # of a log-probability, so that no model's certainty can outweigh an edited rule
 _LEAST = -5.0  # the log-probability from which an option is kept
+_BLOCK = 768  # pairs whose hidden layer stays in the processor's cache
 _SLOT_OF_ROLE = {"ga": "ga", "wo": "wo", "ni": "ni", "ga2": "ga", "indirect": "no"}
 
 
@@ -71,7 +72,7 @@ class Scored(NamedTuple):
     evidence: Evidence
     fired: np.ndarray
     verdicts: Verdicts
-    hidden: np.ndarray
+    first_layer: Callable[[Any], np.ndarray]  # the classifier's, for some rows
     possible: np.ndarray  # [pair, role]
     classic: np.ndarray
 
@@ -95,14 +96,22 @@ class Scorer:
         evidence = task.evidence(pairs)
         evidence |= {name: 0 * values for name, values in evidence.items() if name.partition(" ")[0] in self._without}
         rules = self.rules[task.name]
-        fired = rules.fired(self._conditions, pairs) * ("rules" not in self._without)
+        fired = rules.fired(self._conditions, pairs)
+        if "rules" in self._without:
+            fired[:] = 0
         verdicts = rules.verdicts(fired)
-        hidden = classifier.first_layer(
-            self.model.weights, task.name, *self._phrases, Rows.of(pairs), matrix_of(evidence)
-        )
+        weights, rows, matrix = self.model.weights, Rows.of(pairs), matrix_of(evidence)
+        anaphors, candidates = classifier.sides(weights, task.name, *self._phrases, rows)
+
+        def first_layer(some: Any) -> np.ndarray:
+            sides = anaphors.take(rows.anaphor[some], 0), candidates.take(rows.candidate[some], 0)
+            return classifier.first_layer(weights, task.name, *sides, matrix[some])
+
+        blocks = (slice(start, start + _BLOCK) for start in range(0, len(pairs), _BLOCK))
+        scores = np.concatenate([classifier.score(weights, task.name, first_layer(block)) for block in blocks])
+        scores += verdicts.learnt
         possible = task.possible(pairs) & ~verdicts.vetoed
-        scores = classifier.score(self.model.weights, task.name, hidden) + verdicts.learnt
-        return Scored(pairs, evidence, fired, verdicts, hidden, possible, _normalised(scores, possible, pairs))
+        return Scored(pairs, evidence, fired, verdicts, first_layer, possible, _normalised(scores, possible, pairs))
 
     def contests(self) -> Iterable[Contest]:
         for pairs in NOUNS.pairs(self.table, np.flatnonzero(self.table.determiner >= 0)):
@@ -126,12 +135,17 @@ class Scorer:
         self, task: Task, pairs: Pairs, encoding: Encoding | None, outcome: Outcome, keep_all: bool
     ) -> Options:
         _, evidence, _, verdicts, _, possible, classic = self.score(task, pairs)
-        encoder = (
-            _normalised(encoding.scores(pairs.anaphor, pairs.candidate, task.roles), possible, pairs)
-            if encoding
-            else classic
-        )
-        classic, encoder = classic.clip(FLOOR), encoder.clip(FLOOR)
+        encoder = classic = classic.clip(FLOOR)
+        if encoding:
+            encoded = encoding.scores(pairs.anaphor, pairs.candidate, task.roles)
+            # The encoder learns from short texts, so the classifier judges a word repeated from beyond its window.
+            is_seen = (encoding.sees(pairs.anaphor, pairs.candidate) | ~pairs.same(self.table.lemma))[:, None]
+            unseen = per_group(np.add, np.exp(classic) * (possible & ~is_seen), pairs.anaphor).clip(max=0.99)
+            encoded = _normalised(encoded, possible & is_seen, pairs) + np.log1p(-unseen)
+            encoder = np.where(is_seen, encoded.clip(FLOOR), classic)
+        # One model stands in for the other, so that the ranker's weights keep their scale.
+        classic = encoder if "classifier" in self._without else classic
+        encoder = classic if "context" in self._without else encoder
         tournament = np.zeros(classic.shape, np.float32)
         if task is NOUNS:
             at = look_up(outcome.anaphors, np.arange(len(outcome.anaphors)), pairs.anaphor, -1)
@@ -140,13 +154,11 @@ class Scorer:
                 (outcome.antecedents[at[rows]] == pairs.other[rows, None]) & pairs.in_text[rows, None]
             )
         is_link = (pairs.candidate != NONE)[:, None]
-        kept = (
-            possible
-            & is_link
-            & ((np.maximum(classic, encoder) + verdicts.edited > _LEAST) | (tournament > 0) | keep_all)
-        )
+        kept = (np.maximum(classic, encoder) + verdicts.edited > _LEAST) | (tournament > 0) | keep_all
         # A rule that counts against the favourite must leave the others in the running.
-        kept |= possible & is_link & per_group(np.logical_or, verdicts.edited < 0, pairs.anaphor)
+        if verdicts.edited.any():
+            kept |= per_group(np.logical_or, verdicts.edited < 0, pairs.anaphor)
+        kept &= possible & is_link
         kept |= possible & ~is_link & per_group(np.logical_or, kept, pairs.anaphor)
         rows, roles = np.nonzero(kept)
 
@@ -154,9 +166,8 @@ class Scorer:
             keys = [
                 f"frame {name} {_SLOT_OF_ROLE[role]}" if role in _SLOT_OF_ROLE else otherwise for role in task.roles
             ]
-            return np.array([evidence.get(key, classic[:, 0] * 0)[rows] for key in keys], np.float32)[
-                roles, np.arange(len(rows))
-            ]
+            by_role = [evidence[key][rows] if key in evidence else np.zeros(len(rows)) for key in keys]
+            return np.choose(roles, by_role).astype(np.float32)
 
         first_role = ROLES[self.table.lang].index(task.roles[0])
         by_role = classic, encoder, tournament, verdicts.learnt, verdicts.edited, verdicts.by_hand

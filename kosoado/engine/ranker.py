@@ -75,6 +75,7 @@ def _first_pass(options: Options, pairs: Pairs, by_referent: dict[str, np.ndarra
         **{f"{name}, for the whole entity": _log(values) for name, values in by_referent.items()},
         **{f"{name}, if attached": values * pairs.is_attached for name, values in scores.items()},
         **{f"{name}, if an exophor": values * is_exophor for name, values in scores.items()},
+        **{f"{name}, if far": values * (pairs.location == LOCATION["far"]) for name, values in scores.items()},
         **{f"{name}, if no link": values * (options.candidate == NONE) for name, values in scores.items()},
         **{f"exophor {name}": options.candidate == -1 - SPECIALS.index(name) for name in EXOPHORS},
         "location in the text": pairs.in_text,

@@ -40,7 +40,8 @@ def groups_of(ranking: Ranking) -> dict[str, np.ndarray]:
     is_case = role < len(CASES)
     return {
         "argument": is_case & pairs.is_attached,
-        "zero": is_case & ~pairs.is_attached,
+        "zero": is_case & ~pairs.is_attached & pairs.in_text,
+        "exophoric zero": is_case & ~pairs.in_text,
         "direct": role == DIRECT,
         "indirect": role == INDIRECT,
     }
@@ -59,13 +60,11 @@ def choose(ranking: Ranking, settings: dict[str, Any], *, order: np.ndarray | No
         passes = is_link & (per_group(np.add, own * is_link, options.slot) >= thresholds)
     elif order is not None:
         # An attached mention of the same entity is matched with the slot, which then is not vacant.
-        is_zero = (
-            groups["zero"] & pairs.in_text & (own >= 0.2 * probabilities if variant.scoring != "similarity" else True)
-        )
+        is_zero = groups["zero"] & (own >= 0.2 * probabilities if variant.scoring != "similarity" else True)
         searched = _search(ranking, is_zero, passes, strength, order, settings, variant)
-        passes = searched | (passes & ~(groups["zero"] & pairs.in_text))
+        passes = searched | (passes & ~groups["zero"])
         if variant.scoring == "similarity":
-            passes &= pairs.in_text | ~groups["zero"]
+            passes &= ~groups["exophoric zero"]
             strength = strength + groups["argument"]
     best = best_rows(np.where(passes, strength, -1), options.slot)
     return Chosen(ranking, _one_slot_each(ranking, best[passes[best]], strength), probabilities)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,9 +17,10 @@ Derived = TypeVar("Derived")
 _CLIMB = 6  # steps from a phrase up to its predicate
 
 
-class Column(NamedTuple):
-    codes: np.ndarray
-    values: list[Any]
+class Column:
+    def __init__(self, codes: np.ndarray, values: list[Any]) -> None:
+        self.codes, self.values = codes, values
+        self._masks: dict[tuple[Hashable, ...], np.ndarray] = {}
 
     @classmethod
     def of(cls, values: Iterable[Hashable]) -> "Column":
@@ -32,7 +33,13 @@ class Column(NamedTuple):
         return np.asarray(np.array([function(value) for value in self.values], kind)[self.codes])
 
     def isin(self, *values: Hashable) -> np.ndarray:
-        return self.map(set(values).__contains__, bool)
+        if values not in self._masks:
+            self._masks[values] = self.map(set(values).__contains__, bool)
+        return self._masks[values]
+
+    @cached_property
+    def is_set(self) -> np.ndarray:
+        return self.map(bool, bool)
 
     def at(self, row: int) -> Any:
         return self.values[self.codes[row]]
@@ -119,7 +126,7 @@ class Table:
         return self._derived[compute]
 
     def flag(self, name: str) -> np.ndarray:
-        return self[name].map(bool, bool)
+        return self[name].is_set
 
     def has_child(self, mask: np.ndarray) -> np.ndarray:
         return self.count_children(mask) > 0
@@ -264,4 +271,4 @@ class Table:
 
 def of(others: np.ndarray, mask: np.ndarray) -> np.ndarray:
     """`mask` for each phrase's parent, predicate or the like; false where it has none."""
-    return np.asarray(mask[others] & (others >= 0))
+    return np.asarray(mask.take(others, mode="clip") & (others >= 0))

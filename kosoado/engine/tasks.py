@@ -12,7 +12,8 @@ from kosoado.engine.table import Table, of
 from kosoado.terms import CASES, SPECIALS
 
 _CHARACTERS = 6
-_ANAPHORS_A_STEP = 512  # bounds the memory that a long document takes
+# Steps bound the memory that a long document takes. Each also reads whole columns, so their number is bounded too.
+_ANAPHORS_A_STEP, _MOST_STEPS = 768, 64
 
 
 class Task(NamedTuple):
@@ -25,8 +26,9 @@ class Task(NamedTuple):
 
     def pairs(self, table: Table, anaphors: np.ndarray | None = None) -> Iterator[Pairs]:
         anaphors = np.flatnonzero(self.anaphors(table)) if anaphors is None else anaphors
-        for start in range(0, len(anaphors), _ANAPHORS_A_STEP):
-            some = anaphors[start : start + _ANAPHORS_A_STEP]
+        step = max(_ANAPHORS_A_STEP, len(anaphors) // _MOST_STEPS)
+        for start in range(0, len(anaphors), step):
+            some = anaphors[start : start + step]
             yield Pairs.gather(table, some, self.candidates(table, some), self.specials)
 
     def possible(self, pairs: Pairs) -> np.ndarray:
@@ -39,9 +41,14 @@ class Task(NamedTuple):
 
 
 def _predicates(table: Table) -> np.ndarray:
-    has_subject = table.has_child(table.is_subject | table.flag("topic"))
-    is_nominal = table.is_noun & (table.flag("main") | has_subject | of(table.last_conjunct, table.is_verbal))
-    return np.asarray(table.flag("predicate_type") | is_nominal)
+    """Besides verbs, adjectives and verbal nouns: nouns that predicate (鍵を手に), and 新 of 新製品."""
+    has_argument = table.has_child(table.is_subject | table.flag("topic") | table["case"].isin("を"))
+    is_parallel = table["relation"].isin("P") & table["punctuation"].isin("comma")
+    is_loanword = table["script"].isin("katakana") & ~table.flag("name") & ~table.flag("category")
+    predicates = (
+        table.flag("main") | has_argument | is_parallel | is_loanword | of(table.last_conjunct, table.is_verbal)
+    )
+    return table.flag("predicate_type") | (table.is_noun & predicates) | table["pos"].isin("接頭辞", "感動詞")
 
 
 def _salient(table: Table, anaphors: np.ndarray, limits: np.ndarray) -> list[Found]:
@@ -55,14 +62,16 @@ def _salient(table: Table, anaphors: np.ndarray, limits: np.ndarray) -> list[Fou
 
 
 def _japanese_candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
-    found, limits = nearby(table, anaphors, np.flatnonzero(table.is_noun), sentences=2, before=32, after=12)
-    everything, _ = nearby(table, anaphors, table.rows, sentences=0, before=40, after=0)
-    is_dependent = table.parent[everything[1]] == everything[0]
-    dependents = everything[0][is_dependent], everything[1][is_dependent]
+    # The inner parts of compounds are candidates only from close by.
+    is_whole = table.is_noun & ~(table.flag("in_compound") & (table.conjunct < 0) & ~table.flag("name"))
+    found, limits = nearby(table, anaphors, np.flatnonzero(is_whole), sentences=2, before=22, after=6)
+    parts, _ = nearby(table, anaphors, np.flatnonzero(table.is_noun & ~is_whole), sentences=1, before=3, after=1)
+    children = np.flatnonzero(np.isin(table.parent, anaphors))
     mains = table.main_predicate[anaphors]
     return [
         found,
-        dependents,
+        parts,
+        (table.parent[children], children),
         (anaphors, table.parent[anaphors]),
         (anaphors, np.where(table.is_noun[mains], mains, -1)),
         *_salient(table, anaphors, limits),

@@ -18,7 +18,8 @@ from kosoado.terms import SPECIALS
 BEGIN, PAD, END, UNKNOWN = range(4)
 TAG_ROWS, TAGS = 1024, 6
 POSITIONS = 320
-WINDOW, OVERLAP = 224, 40  # subwords: new to a window, and repeated from the one before
+# Subwords new to a window, and repeated from the one before. Hindi's long pronoun chains are worth the extra time.
+_SIZES = {"ja": (224, 40), "hi": (176, 128)}
 _LONGEST_PHRASE = 24
 
 _DISTANCES = np.array([-9.5, -5.5, -3.5, -2.5, -1.5, -0.5, 0.5, 1.5, 2.5, 3.5, 5.5, 9.5, 16.5])
@@ -89,7 +90,8 @@ class Windows:
             np.array([hash(each.lemma) for each in traits]),
             np.array([ord(each.lemma[-1:] or " ") for each in traits]),
         )
-        bounds = _bounds([len(pieces[phrase][0]) for phrase in order], places.sentence[order].tolist())
+        sizes = [len(pieces[phrase][0]) for phrase in order]
+        bounds = _bounds(sizes, places.sentence[order].tolist(), *_SIZES[document.lang or "ja"])
         return places, (_window(order[first:stop], start - first, pieces, traits) for first, start, stop in bounds)
 
 
@@ -103,18 +105,18 @@ def _texts(document: Document, sentence: Sentence, phrase: Phrase) -> tuple[str,
     return "".join(texts[: phrase.shape.head + 1]), "".join(texts[phrase.shape.head + 1 :])
 
 
-def _bounds(sizes: list[int], sentences: list[int]) -> Iterator[tuple[int, int, int]]:
+def _bounds(sizes: list[int], sentences: list[int], window: int, overlap: int) -> Iterator[tuple[int, int, int]]:
     """Where each window's context and new phrases start, and where it stops: after a sentence, if it can."""
     totals = list(accumulate(sizes, initial=0))
     start = 0
     while start < len(sizes):
         stop = start + 1
-        while stop < len(sizes) and totals[stop + 1] - totals[start] <= WINDOW:
+        while stop < len(sizes) and totals[stop + 1] - totals[start] <= window:
             stop += 1
         if stop < len(sizes):
             stop = next((end for end in range(stop, start, -1) if sentences[end] != sentences[end - 1]), stop)
         first = start
-        while first and totals[start] - totals[first - 1] <= OVERLAP:
+        while first and totals[start] - totals[first - 1] <= overlap:
             first -= 1
         yield first, start, stop
         start = stop

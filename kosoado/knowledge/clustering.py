@@ -5,10 +5,11 @@ from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from kosoado.arrays import group_starts, look_up, ranks, sum_by_key, unit
-from kosoado.knowledge.frames import CASE_SLOTS, MOST_FRAMES, POOLED, pack, unpack
+from kosoado.knowledge.frames import CASE_SLOTS, MOST_FRAMES, POOLED, SLOT, pack, unpack
 from kosoado.knowledge.thesaurus import AGENT, ANY
 
 _SAME_USAGE = 0.4  # the cosine from which two bundles are one frame
+_SUBJECT_WEIGHT = 0.5  # most senses take an agent, so a subject says less about which is meant
 _CLUSTERED = 200  # a predicate's largest bundles; the others join the frames that these make
 _NEW_FRAMES = 24
 _EXAMPLES = 30  # that one build adds to a frame's slot
@@ -59,8 +60,9 @@ def _frames(old: tuple[np.ndarray, np.ndarray], rows: np.ndarray, vectors: np.nd
     sizes = np.bincount(owners, counts * (slots == 0), len(identities))
     is_case = (slots > 0) & (slots <= len(CASE_SLOTS)) & (nouns != ANY)
     cells = (owners * len(CASE_SLOTS) + slots - 1)[is_case], nouns[is_case]
+    weights = np.where(slots == SLOT["ga"], _SUBJECT_WEIGHT, 1) * counts
     usage = sparse.csr_array(
-        (counts[is_case].astype(np.float32), cells), (len(identities) * len(CASE_SLOTS), len(vectors))
+        (weights[is_case].astype(np.float32), cells), (len(identities) * len(CASE_SLOTS), len(vectors))
     )
     profiles = unit((usage @ vectors).reshape(len(identities), len(CASE_SLOTS) * vectors.shape[1]))
     is_stored = identities & (1 << 36) - 1 <= MOST_FRAMES

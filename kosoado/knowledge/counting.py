@@ -1,6 +1,5 @@
 """One shard of a corpus to counts of its reliable predicate-argument examples. This runs in the workers."""
 
-import gc
 import hashlib
 import io
 import zlib
@@ -12,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosoado.batching import batched
+from kosoado.batching import batched, without_garbage_collection
 from kosoado.document import Document, Phrase, Sentence
 from kosoado.files import ending_of, name_of, read_lines
 from kosoado.knowledge.frames import CASE_SLOTS, EVERY_PREDICATE, SLOT
@@ -76,13 +75,10 @@ def count_shard(shard: Shard) -> tuple[str, bytes]:
     """The shard's hash, and its counts as an .npz file: bytes, since workers need not share a disk."""
     counts: Counter[Example] = Counter()
     sentences = 0
-    gc.disable()  # parsing makes a million objects and no cycles
-    try:
+    with without_garbage_collection():
         for document in _parsed(shard):
             sentences += sum(not sentence.parenthetical for sentence in document.sentences)
             counts.update([example for sentence in document.sentences for example in examples_of(sentence)])
-    finally:
-        gc.enable()
     words: dict[str, int] = {marker: index for index, marker in enumerate(MARKERS)}
     number = words.setdefault
     rows = np.array(

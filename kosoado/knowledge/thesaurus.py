@@ -45,7 +45,9 @@ class Thesaurus:
 
     def vectors(self, ids: np.ndarray) -> np.ndarray:
         """Of about unit length, or zero for an unknown noun."""
-        return self._vectors[ids] * np.float32(1 / 127)
+        vectors = self._vectors.take(ids, 0).astype(np.float32)
+        vectors *= 1 / 127
+        return vectors
 
     def similarity(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         cosines = np.einsum("...d,...d->...", self.vectors(first), self.vectors(second))

@@ -10,12 +10,20 @@ from typing import Any
 from sqlalchemy import Connection, Table, select
 
 from kosoado.db import schema
-from kosoado.db.folder import Folder
+from kosoado.db.folder import SHIPPED, Folder
 from kosoado.db.store import damaged
 from kosoado.errors import InputError, KnowledgeError
 from kosoado.files import read_text
 from kosoado.rules.gazetteers import Gazetteers, compile_gazetteer
 from kosoado.rules.language import Rule, compile_rules, rule_error, suggestion
+
+
+def _text_of(path: Path) -> str:
+    try:
+        text = read_text(path, "utf-8" if path.is_relative_to(SHIPPED) else None)
+    except InputError as error:  # --encoding is for the texts, and is no cure here
+        raise KnowledgeError(f"{str(error).partition(';')[0]}: save it as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 class CompiledFiles:
@@ -43,13 +51,9 @@ class CompiledFiles:
         hashes = {file: hashlib.sha256(path.read_bytes()).hexdigest() for file, path in files.items()}
         compiled = {}
         for file, path in files.items():
+            entries = stored.get((file, hashes[file]))
             try:
-                entries = stored.get((file, hashes[file]))
-                compiled[file] = (
-                    json.loads(entries) if entries else compile_text("\n".join(read_text(path).splitlines()), path)
-                )
-            except InputError as error:
-                raise KnowledgeError(str(error).replace("name its encoding with --encoding, or ", "")) from None
+                compiled[file] = json.loads(entries) if entries else compile_text(_text_of(path), path)
             except json.JSONDecodeError as error:
                 raise damaged(f"the store's table {table.name}", error) from None
         if stored.keys() != set(hashes.items()):

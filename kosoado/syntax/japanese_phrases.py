@@ -135,7 +135,9 @@ def _set_predicate(traits: dict[str, Any], stem: Word, tail: Words) -> None:
         traits["noun"] = traits["agent"] = False
         traits["negated"] ^= stem.lemma in tables.NEGATIONS
         traits["politeness"] = tables.POLITENESS.get(stem.lemma, traits["politeness"])
-    if kind in ("verb", "adjective", "copula") and traits["particle"] == "が":
+    if (stem.pos == "副詞" or stem.form == "語幹") and traits["ending"] in ("が", "を", "は", "も"):
+        traits["noun"] = stem.pos != "副詞" or traits["ending"] in ("が", "を")  # 詳細を, 全てが
+    elif kind in ("verb", "adjective", "copula") and traits["particle"] == "が":
         traits["case"] = ""  # "but"
     if kind:
         traits["predicate_type"] = kind

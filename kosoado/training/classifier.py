@@ -19,7 +19,7 @@ from kosoado.engine.pairs import Pairs
 from kosoado.engine.properties import PropertyModel
 from kosoado.engine.tasks import TASKS, Task
 from kosoado.knowledge.base import KnowledgeBase
-from kosoado.terms import NONE, SPECIALS
+from kosoado.terms import NONE
 from kosoado.training.batches import Batch, Labelled, batch_of, groups_of
 from kosoado.training.fitting import dropout, fit
 
@@ -113,7 +113,9 @@ def train_classifier(
             name, rows = choices.task.name, choices.rows
             hidden_kinds = (torch.rand(len(_HIDDEN_KINDS), 1) < _HIDING * weights.training) & choices.kinds
             evidence = choices.evidence.float() * ~hidden_kinds.any(0)
-            hidden = classifier.first_layer(weights, name, phrases, step.phrases.neighbours, rows, evidence)
+            anaphors, candidates = classifier.sides(weights, name, phrases, step.phrases.neighbours, rows)
+            sides = anaphors.index_select(0, rows.anaphor), candidates.index_select(0, rows.candidate)
+            hidden = classifier.first_layer(weights, name, *sides, evidence)
             scores = classifier.score(weights, name, hidden, drop) + choices.fired.float() @ (
                 weights[f"{name} rules"][:, None] * applies[name]
             )
@@ -234,7 +236,6 @@ def _initial(vocabulary: dict[str, dict[str, int]], widths: dict[Task, int], siz
             weights[f"{side} neighbours"] = normal(len(NEIGHBOURS) * size.phrase, size.hidden, 40 * size.phrase)
             weights[f"{side} children"] = normal(size.phrase, size.hidden, 20 * size.phrase)
         weights[f"{task.name} evidence"] = normal(width, size.hidden, 25)
-        weights[f"{task.name} kinds"] = normal(1 + len(SPECIALS), size.hidden, 10)
         weights[f"{task.name} second"] = normal(size.hidden, size.second)
         weights[f"{task.name} bias"] = torch.zeros(size.second)
         weights[f"{task.name} output"] = normal(size.second, len(task.roles))

@@ -92,8 +92,8 @@ class Scores:
             self.verdicts += [(link, False) for link in wrong]
 
     def _anaphors(self, gold: Gold, result: Result) -> None:
-        """Long documents, where only anaphors with an antecedent in the text are labelled."""
-        for item in gold["anaphors"]:
+        """Partial labels: only the subjects and pronouns that have an antecedent in the text are counted."""
+        for item in (item for item in gold["anaphors"] if "entity" in item and item.get("role", "ga") == "ga"):
             is_zero = item["kind"] == "zero"
             own = (link for link in result.links if (link.role == "ga" if is_zero else link.kind == "direct"))
             link = next((link for link in own if link.anaphor.start < item["end"] <= link.anaphor.end), None)
@@ -104,7 +104,7 @@ class Scores:
                     other.exophor == "author" and other.kind == "direct" and _within(other.anaphor, mentions)
                     for other in result.links
                 )
-            self._count(is_right, "long_zero_subjects" if is_zero else "long_pronouns")
+            self._count(is_right, "labelled_subjects" if is_zero else "labelled_pronouns")
 
     def calibration_error(self) -> float:
         """The gap between score and share of right links, averaged over ten bins of score."""

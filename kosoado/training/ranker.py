@@ -23,9 +23,9 @@ from kosoado.training.maxent import fit_maxent
 from kosoado.training.properties import fit_classes
 
 _PENALTY = 8.0
-_GROUPS = {"ja": ("argument", "zero", "direct", "indirect"), "hi": ("pronoun",)}
-# Hindi figures count a pronoun left unlinked as wrong, and few pronouns do not refer.
-_PRONOUN_THRESHOLD = 0.4
+_GROUPS = {"ja": ("argument", "zero", "exophoric zero", "direct", "indirect"), "hi": ("pronoun",)}
+# A pronoun that probably refers to nothing has no likely antecedent either, so a high bar loses few right links.
+_PRONOUN_THRESHOLD = 0.7
 
 
 class Read(NamedTuple):

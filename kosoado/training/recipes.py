@@ -23,7 +23,7 @@ from kosoado.training import ranker, tournaments
 from kosoado.training.batches import Labelled, parse_gold
 from kosoado.training.corpora import Gold, is_held_out
 from kosoado.training.properties import train_properties
-from kosoado.training.treebanks import Example, hindi_examples, japanese_examples
+from kosoado.training.treebanks import Example, hindi_examples, japanese_examples, with_story_subjects
 
 log = logging.getLogger("kosoado")
 CONFIGURATION = "dS/C"
@@ -87,7 +87,9 @@ class Training:
         self.written.append(self.folder.path / STORE)
 
     def hindi_parser(self, treebank: list[Path], dev: list[Path]) -> None:
-        self._parser("hi", list(hindi_examples(treebank)), list(hindi_examples(dev)))
+        examples = list(hindi_examples(treebank))
+        examples += with_story_subjects(examples, self._models().knowledge.gazetteers.lists)
+        self._parser("hi", examples, list(hindi_examples(dev)))
 
     def parser(self) -> None:
         train = japanese_examples(gold for gold in self.train if "words" in gold and not is_held_out(gold))
@@ -117,7 +119,7 @@ class Training:
 
     def classifier(self) -> None:
         for lang in get_args(Language):
-            train, _, dev = self._split(lang, "relations", "pronouns")
+            train, _, dev = self._split(lang, "relations", "pronouns", "anaphors")
             if train:
                 from kosoado.training.classifier import train_classifier
 
@@ -134,7 +136,7 @@ class Training:
     def encoder(self) -> None:
         """Only Japanese changes the shared weights: the Hindi treebank's licence must not reach them."""
         for lang in get_args(Language):
-            train, _, dev = self._split(lang, "relations", "pronouns", "nouns")
+            train, _, dev = self._split(lang, "relations", "pronouns", "nouns", "anaphors")
             if train:
                 self._encoder(lang, train, dev)
 

@@ -1,7 +1,8 @@
 """What the parser learns from: each word's tags and head, from KNP corpora and the Hindi treebank."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kosoado.document import Sentence
@@ -12,6 +13,7 @@ from kosoado.syntax.japanese_words import tag_of
 from kosoado.training.corpora import Gold, phrase_at
 
 NO_ARC = -100
+_SHORT, _COPIES = 18, 8
 
 
 @dataclass
@@ -40,7 +42,7 @@ def _japanese_example(gold: Gold, words: dict[int, Gold], sentence: Sentence) ->
     phrase_start = 0
     for index, (word, start, end) in enumerate(zip(sentence.words, sentence.starts, sentence.ends, strict=True)):
         theirs = words[start]
-        is_new = index == 0 or phrase_at(gold, start) != phrase_at(gold, sentence.starts[index - 1])
+        is_new = index == 0 or phrase_at(gold, start) != phrase_at(gold, sentence.ends[index - 1] - 1)
         opens = (theirs["opens"] or "phrase") if is_new else ""
         phrase_start = index if opens else phrase_start
         for offset in (start, end - 1):
@@ -97,6 +99,36 @@ def _hindi_example(rows: list[list[str]]) -> Example:
             tags.setdefault(name, []).append(value)
     sentence = Sentence(words, range(len(words)), range(1, len(words) + 1), (0, len(words)))
     return Example(sentence, tags, heads, [True] * len(words))
+
+
+def with_story_subjects(examples: list[Example], lists: Mapping[str, Iterable[str]]) -> list[Example]:
+    """Short sentences again, with a given name or a living being as their subject.
+
+    In the news a given name is nearly always followed by a surname, so a parser that has read nothing else takes
+    मोहन बाज़ार for one name.
+    """
+    shuffler = random.Random(0)
+    names = {"m": sorted(lists["hi/masculine-names"]), "f": sorted(lists["hi/feminine-names"])}
+    beings = sorted(set(lists["hi/animate-nouns"]).difference(*names.values()))
+    made = []
+    for example in (example for example in examples if len(example.heads) <= _SHORT):
+        tags = example.tags
+        for at in range(len(example.heads) - 1):
+            is_bare = tags["opens"][at] and tags["opens"][at + 1] and tags["pos"][at] in ("PRP", "NNP")
+            if not (
+                is_bare and tags["relation"][at] == "k1" and example.sentence.words[at].text[-2:] not in ("ने", "से")
+            ):
+                continue
+            gender = tags["gender"][example.heads[at]] or "m"
+            for _ in range(_COPIES if tags["pos"][at + 1] in ("NN", "NNP") else 2):
+                is_name = shuffler.random() < 0.7
+                words = list(example.sentence.words)
+                words[at] = hindi_words.untagged(shuffler.choice(names[gender] if is_name else beings))
+                own = {"pos": "NNP" if is_name else "NN", "lemma": "0 ", "gender": gender if is_name else None}
+                own |= {"number": "sg", "person": "3", "case": "d"}
+                changed = {name: [*row[:at], own.get(name, row[at]), *row[at + 1 :]] for name, row in tags.items()}
+                made.append(replace(example, sentence=replace(example.sentence, words=words), tags=changed))
+    return made
 
 
 def _one_of(value: str | None, *allowed: str) -> str:
