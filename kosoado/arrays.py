@@ -11,7 +11,9 @@ def spread(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 
 def group_starts(groups: np.ndarray) -> np.ndarray:
-    return np.flatnonzero(np.diff(groups, prepend=groups[:1] - 1))
+    is_first = np.ones(len(groups), bool)
+    is_first[1:] = groups[1:] != groups[:-1]
+    return np.flatnonzero(is_first)
 
 
 def per_group(operation: np.ufunc, values: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -33,14 +33,21 @@ class Result:
         return [s.span for s in self.document.sentences if self.document.keeps_parse or not s.parenthetical]
 
     def to_dict(self) -> dict[str, Any]:
+        items = {
+            name: [item.to_dict() for item in getattr(self, name)] for name in ("links", "noun_phrases", "entities")
+        }
+        return self.fields() | items
+
+    def fields(self) -> dict[str, Any]:
+        """As `to_dict`, but with links, noun phrases and entities still objects."""
         fields = {
             "id": self.id,
             "lang": self.lang,
             "text": self.text,
             "sentences": [list(span) for span in self.sentences],
-            "links": [link.to_dict() for link in self.links],
-            "noun_phrases": [phrase.to_dict() for phrase in self.noun_phrases],
-            "entities": [entity.to_dict() for entity in self.entities],
+            "links": self.links,
+            "noun_phrases": self.noun_phrases,
+            "entities": self.entities,
         }
         return fields if self.meta is None else fields | {"meta": self.meta}
 

@@ -73,12 +73,13 @@ def test_a_bad_line_is_reported_and_the_others_are_resolved():
         (["-", "--encoding", "klingon"], TARO, "unknown encoding"),
         (["-", "--encoding", "ascii"], TARO, "is not all ascii"),
         (["-", "--from", "jsonl"], json_lines(TARO).encode("utf-16"), "--encoding utf-16"),
+        (["-", "--from", "jsonl"], '[\n{"text": "猫"}\n]', "is a JSON array"),
         (["-", "--from", "knp"], TARO, "no EOS line"),
         (["-", "-o", "nowhere/out.tsv"], TARO, "its folder does not exist"),
         (["-", "--threshold", "2"], TARO, "--threshold"),
         (["-"], "あ" * 5_000_001, "5,000,000"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_an_error_is_one_message(tmp_path, arguments, stdin, message):
     assert message in refusal(run(*CLASSIC, *arguments, stdin=stdin, cwd=tmp_path))

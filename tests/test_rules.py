@@ -108,6 +108,7 @@ def test_conditions(when, expected):
         ("when.noun = true\ndefinite = [1, nan]", "line 5, rule 'a': definite needs [possibility, value]"),
         ("when.noun = true\nlink = [1, 1]", "line 4, rule 'a': say whose noun is meant"),
         ("when.noun = は\ndefinite = [1, 1]", "line 4, rule 'a': not valid TOML"),
+        ("when.noun =\u3000true\ndefinite = [1, 1]", "the line has a full-width or no-break space"),
         ("definite = [1, 1]", "line 2, rule 'a': the rule has no condition"),
         (
             'when.parent.property = "generic"\ndefinite = [1, 1]',

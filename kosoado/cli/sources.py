@@ -58,7 +58,9 @@ def _byte_lines(path: Path) -> Iterator[bytes]:
                 raise InputError(
                     f"{name_of(path)}, line {number}: over {_LONGEST_JSON_LINE:,} bytes; split the document"
                 )
-            yield line
+            if number == 1 and line.lstrip(b"\xef\xbb\xbf \t").startswith(b"["):
+                raise InputError(f"{name_of(path)} is a JSON array: write each of its objects on a line of its own")
+            yield from line.splitlines()
 
 
 def _json_lines(path: Path, encoding: str | None) -> Iterator[Source | Problem]:

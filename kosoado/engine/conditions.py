@@ -15,7 +15,7 @@ from kosoado.terms import SPECIALS
 
 _NEARBY = 5  # sentences, as in Murata's rule on earlier mentions
 _RECENT, _RECENT_NOUNS = 3, 16
-_folded = lru_cache(1 << 16)(fold)
+_folded = lru_cache(1 << 14)(fold)
 
 
 class Conditions:

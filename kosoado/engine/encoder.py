@@ -52,7 +52,9 @@ class Encoding:
     def __init__(self, phrases: int, relations: tuple[str, ...]) -> None:
         self.properties = np.zeros((phrases, len(PROPERTIES)), np.float32)
         self._relations = relations
-        self._vectors = np.zeros((phrases, len(relations), BIASES + 2 * PAIR_WIDTH), np.float16)
+        # In bytes, with a scale for each: a long document has a quarter of a million phrases.
+        self._vectors = np.zeros((phrases, len(relations), BIASES + 2 * PAIR_WIDTH), np.int8)
+        self._scales = np.zeros((phrases, len(relations), 1), np.float32)
         self._window = np.zeros(phrases, np.int64)
         # A phrase that the next window repeats has a second vector there, which that window's anaphors use.
         self._repeated_in = np.full(phrases, -1)
@@ -63,7 +65,9 @@ class Encoding:
     def add(self, phrases: np.ndarray, context: int, output: np.ndarray) -> None:
         vectors = output[:, len(PROPERTIES) :].reshape(len(phrases), len(self._relations), -1)
         old, new = phrases[:context], phrases[context:]
-        self.properties[new], self._vectors[new] = output[context:, : len(PROPERTIES)], vectors[context:]
+        self.properties[new] = output[context:, : len(PROPERTIES)]
+        self._scales[new] = abs(vectors[context:]).max(2, keepdims=True) / 127 + 1e-9
+        self._vectors[new] = np.rint(vectors[context:] / self._scales[new])
         self._window[new] = self._repeated_in[old] = len(self._parts)
         self._repeat[old] = self._repeated + np.arange(context)
         self._parts.append(vectors[:context, :, -PAIR_WIDTH:].astype(np.float16))
@@ -79,7 +83,7 @@ class Encoding:
         chosen = slice(first, first + len(relations))
         others = np.where(candidates >= 0, candidates, anaphors)
         phrases, which = np.unique(np.concatenate([anaphors, others]), return_inverse=True)
-        vectors = self._vectors[phrases, chosen].astype(np.float32)
+        vectors = self._vectors[phrases, chosen] * self._scales[phrases, chosen]
         ours, theirs = which[: len(anaphors)], which[len(anaphors) :]
         targets = vectors[theirs, :, -PAIR_WIDTH:]
         repeated = np.flatnonzero(self._repeated_in[others] == self._window[anaphors])

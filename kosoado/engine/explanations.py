@@ -77,7 +77,7 @@ class Explainer:
             np.int64,
         )
         shares: dict[str, np.ndarray] = {}
-        for name, values in ranking.shares(self._settings["weights"]).items():
+        for name, values in ranking.shares(self._settings["weights"]):
             shares[_kind(name)] = shares.get(_kind(name), 0) + values[rows] - values[bases]
         reasons = [
             self.plain("ranked first of the candidates")

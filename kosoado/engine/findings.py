@@ -1,5 +1,7 @@
 """The engine's decisions as each document's links, noun phrases and entities."""
 
+from bisect import bisect_left
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -33,14 +35,19 @@ _OUTSIDE = -1 - len(SPECIALS)
 _EXOPHORS = (*SPECIALS, "outside")
 
 
-def findings_of(reading: Reading, stages: list[Chosen], settings: Settings, *, explain: bool) -> list[Findings]:
+def findings_of(reading: Reading, parts: Iterable[Chosen], settings: Settings, *, explain: bool) -> list[Findings]:
     table = reading.table
     spans = Spans(table)
     explainer = Explainer(reading, settings, spans) if explain else None
-    decisions = [decision for chosen in stages for decision in _decisions(chosen, settings, spans, explainer)]
-    decisions += (
-        _outside(reading, stages, decisions, explain) if table.lang == "ja" else _names(table, settings, explain)
-    )
+    decisions: list[_Decision] = []
+    likeliest = np.zeros(len(table.rows))  # of each noun's antecedents in the text
+    for chosen in parts:
+        decisions += _decisions(chosen, settings, spans, explainer)
+        options = chosen.ranking.options
+        rows = chosen.ranking.pairs.in_text & (options.role >= len(CASES))
+        np.maximum.at(likeliest, options.anaphor[rows], chosen.probabilities[rows])
+    is_japanese = table.lang == "ja"
+    decisions += _outside(reading, likeliest, decisions, explain) if is_japanese else _names(table, settings, explain)
     decisions.sort(key=lambda decision: (decision.anaphor, ROLES["ja"].index(decision.role)))
     found = [Findings([], [], []) for _ in table.documents]
     _add_links(table, spans, decisions, found)
@@ -72,13 +79,9 @@ def _decisions(chosen: Chosen, settings: Settings, spans: Spans, explainer: Expl
     return list(map(_Decision, *(column.tolist() for column in columns), evidence))
 
 
-def _outside(reading: Reading, stages: list[Chosen], decisions: list[_Decision], explain: bool) -> list[_Decision]:
+def _outside(reading: Reading, likeliest: np.ndarray, decisions: list[_Decision], explain: bool) -> list[_Decision]:
     """A noun after この, その or あの that points to nothing in the text points outside it."""
     linked = {decision.anaphor for decision in decisions if decision.role not in CASES}
-    likeliest = np.zeros(len(reading.table.rows))
-    for ranking, _, probabilities in stages:
-        rows = ranking.pairs.in_text & (ranking.options.role >= len(CASES))
-        np.maximum.at(likeliest, ranking.options.anaphor[rows], probabilities[rows])
     return [
         _Decision(
             noun,
@@ -125,6 +128,7 @@ def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: li
     def is_pronoun(node: int) -> bool:
         return 0 <= node < size and bool(table.traits[node].pronoun)
 
+    nouns = {root: [node for node in own if not is_pronoun(node)] for root, own in members.items()}
     ids = {}
     for root, own in members.items():
         entities = found[documents[root % size]].entities
@@ -140,9 +144,8 @@ def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: li
             )
         )
     for anaphor, role, target, score, is_attached, evidence in decisions:
-        # Pronouns come in text order, so the one before already leads straight to its noun.
-        if role == "direct" and is_pronoun(anaphor) and is_pronoun(target) and target in direct:
-            target = direct[anaphor] = target if is_pronoun(direct[target]) else direct[target]
+        if role == "direct" and is_pronoun(anaphor) and is_pronoun(target) and (named := nouns[roots[target]]):
+            target = named[max(bisect_left(named, anaphor, key=lambda node: node % size) - 1, 0)]
         is_case = role in CASES
         link = Link(
             ("argument" if is_attached else "zero") if is_case else role,

@@ -22,7 +22,7 @@ from kosoado.engine.tournament import Contest, Outcome, Tournaments
 from kosoado.terms import NONE, ROLES
 
 FLOOR = -8.0  # of a log-probability, so that no model's certainty can outweigh an edited rule
-_LEAST = -5.0  # the log-probability from which an option is kept
+_LEAST = -4.5  # the log-probability from which an option is kept
 _BLOCK = 768  # pairs whose hidden layer stays in the processor's cache
 _SLOT_OF_ROLE = {"ga": "ga", "wo": "wo", "ni": "ni", "ga2": "ga", "indirect": "no"}
 
@@ -55,8 +55,8 @@ class Options:
         parts = list(parts)
         if not parts:
             return cls(*(np.zeros(0, np.int64) for _ in fields(cls)))
-        options = cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
-        return options.take(np.argsort(options.slot, kind="stable"))
+        order = np.argsort(np.concatenate([slot_of(part.anaphor, part.role) for part in parts]), kind="stable")
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts])[order] for field in fields(cls)))
 
     @cached_property
     def slot(self) -> np.ndarray:

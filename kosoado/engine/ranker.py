@@ -1,5 +1,6 @@
 """The maximum-entropy ranker: the scores of the first pass, with what its likely links say about each other."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -26,16 +27,13 @@ class Ranking(NamedTuple):
     evidence: Evidence
 
     def scores(self, weights: Weights) -> np.ndarray:
-        return np.asarray(sum(self.shares(weights).values()))
+        return np.asarray(sum(share for _, share in self.shares(weights)))
 
-    def shares(self, weights: Weights) -> Evidence:
+    def shares(self, weights: Weights) -> Iterator[tuple[str, np.ndarray]]:
         roles = ROLES[self.pairs.table.lang]
-        by_role = np.array([[weights[role].get(name, 0) for role in roles] for name in self.evidence], np.float32)
-        shares = {
-            name: values * weight[self.options.role]
-            for (name, values), weight in zip(self.evidence.items(), by_role, strict=True)
-        }
-        return shares | {"edits": self.options.edits}
+        for name, values in self.evidence.items():
+            yield name, values * np.array([weights[role].get(name, 0) for role in roles], np.float32)[self.options.role]
+        yield "edits", self.options.edits
 
     def probabilities(self, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
         """Of each option, and of its referent by any option."""
@@ -64,7 +62,7 @@ def likely_links(options: Options) -> Options:
 
 
 def _log(probabilities: np.ndarray) -> np.ndarray:
-    return np.asarray(np.log(probabilities + np.exp(FLOOR)))
+    return np.asarray(np.log(probabilities + np.exp(FLOOR)), np.float32)
 
 
 def _first_pass(options: Options, pairs: Pairs, by_referent: dict[str, np.ndarray]) -> Evidence:
@@ -86,76 +84,72 @@ def _first_pass(options: Options, pairs: Pairs, by_referent: dict[str, np.ndarra
     }
 
 
-def rank_japanese(
-    table: Table,
-    everything: Options,
-    rows: np.ndarray,
-    referents: np.ndarray,
-    models: tuple[str, ...],
-    order: np.ndarray,
-) -> Ranking:
+class JapaneseRanker:
     """`order` is [role, location class]: how likely each class is to hold the antecedent."""
-    options = everything.take(rows)
-    anaphor, role, referent = options.anaphor, options.role, referents[options.candidate]
-    pairs = Pairs(table, anaphor, options.candidate)
-    by_referent = {
-        name: _Mass(options.slot, referent, np.exp(getattr(options, name))).of(options.slot, referent)
-        for name in models
-    }
-    mass = _Mass(everything.slot, referents[everything.candidate], likely(everything) * (everything.candidate != NONE))
-    verbals = np.append(np.flatnonzero(table.is_verbal), -1)
-    before, after = (
-        verbals[np.searchsorted(verbals[:-1], anaphor) - 1],
-        verbals[np.searchsorted(verbals[:-1], anaphor, "right")],
-    )
-    neighbours = {
-        "predicate above": table.predicate[anaphor],
-        "predicate before": np.where(before >= table.document_start[anaphor], before, -1),
-        "predicate after": np.where(after < table.sentence_stop[anaphor], after, -1),
-        "main predicate": np.where(table.main_predicate[anaphor] == anaphor, -1, table.main_predicate[anaphor]),
-        "main predicate before": table.previous_main_predicate[anaphor],
-    }
-    evidence = _first_pass(options, pairs, by_referent)
-    location = pairs.location
-    for name, others in neighbours.items():
-        subject, same = mass.of(slot_of(others, GA), referent), mass.of(slot_of(others, role), referent) * (role != GA)
-        evidence |= {f"entity subject of the {name}": subject, f"entity in this role at the {name}": same}
-        # A resolved zero stands among its predicate's case components, and lends the antecedent that place.
-        held = np.flatnonzero((subject + same > 0.5) & pairs.in_text & ~pairs.is_attached)
-        lent = Pairs(table, anaphor[held], others[held]).location_of(anaphor[held], others[held], is_zero=True)
-        location = location.copy()
-        location[held] = np.where(order[role[held], lent] > order[role[held], location[held]], lent, location[held])
-    other_cases = sum(mass.of(slot_of(anaphor, case), referent) * (role != case) for case in range(len(CASES)))
-    count, latest = _mentions(table, likely_links(everything), referents, anaphor, referent)
-    is_determined = table.determiner[anaphor] >= 0
-    evidence |= {
-        "location class": np.where(location == NOWHERE, 0, np.log(order[role, location] + 0.01) / 2),
-        "frame similarity": options.similarity * pairs.in_text,
-        "frame association": options.association,
-        "entity fills another case": np.asarray(other_cases),
-        "entity is the anaphor's own": pairs.in_text & (role != DIRECT) & (referent == referents[anaphor]),
-        "entity mentions": np.log1p(count) * (options.candidate != NONE),
-        "entity mentioned lately": (count > 0) / (1 + table.number[anaphor] - table.number[latest]).clip(1),
-        "tournament": options.tournament,
-        "tournament, no link": is_determined & (options.candidate == NONE),
-        **{f"{name}, if determined": getattr(options, name) * is_determined for name in models},
-    }
-    return Ranking(options, pairs, referent, location, evidence)
 
+    def __init__(
+        self, table: Table, everything: Options, referents: np.ndarray, models: tuple[str, ...], order: np.ndarray
+    ) -> None:
+        self._table, self._referents, self._models, self._order = table, referents, models, order
+        probabilities = likely(everything) * (everything.candidate != NONE)
+        self._mass = _Mass(everything.slot, referents[everything.candidate], probabilities)
+        self._verbals = np.append(np.flatnonzero(table.is_verbal), -1)
+        # Every mention of every referent, zero pronouns included.
+        links, nouns = likely_links(everything), np.flatnonzero(table.is_noun)
+        zeros = (links.role < len(CASES)) & (table.parent[links.candidate.clip(0)] != links.anaphor)
+        mentioned = np.concatenate([referents[nouns], referents[links.candidate[zeros]]])
+        self._mentions = np.sort((mentioned << 32) + np.concatenate([nouns, links.anaphor[zeros]]))
 
-def _mentions(
-    table: Table, links: Options, referents: np.ndarray, anaphors: np.ndarray, wanted: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """How often each referent was mentioned before the anaphor, zero pronouns included, and where last."""
-    zeros = (links.role < len(CASES)) & (table.parent[links.candidate.clip(0)] != links.anaphor)
-    nouns = np.flatnonzero(table.is_noun)
-    keys = np.sort(
-        (np.concatenate([referents[nouns], referents[links.candidate[zeros]]]) << 32)
-        + np.concatenate([nouns, links.anaphor[zeros]])
-    )
-    stop = np.searchsorted(keys, (wanted << 32) + anaphors)
-    count = stop - np.searchsorted(keys, (wanted << 32) + table.document_start[anaphors])
-    return count, np.append(keys, 0)[stop - 1] & (1 << 32) - 1
+    def rank(self, options: Options) -> Ranking:
+        table, order, mass = self._table, self._order, self._mass
+        anaphor, role, referent = options.anaphor, options.role, self._referents[options.candidate]
+        pairs = Pairs(table, anaphor, options.candidate)
+        masses = {name: _Mass(options.slot, referent, np.exp(getattr(options, name))) for name in self._models}
+        evidence = _first_pass(options, pairs, {name: own.of(options.slot, referent) for name, own in masses.items()})
+        location = pairs.location.copy()
+        for name, others in self._neighbours(anaphor).items():
+            subject = mass.of(slot_of(others, GA), referent)
+            same = mass.of(slot_of(others, role), referent) * (role != GA)
+            evidence |= {f"entity subject of the {name}": subject, f"entity in this role at the {name}": same}
+            # A resolved zero stands among its predicate's case components, and lends the antecedent that place.
+            if len(held := np.flatnonzero((subject + same > 0.5) & pairs.in_text & ~pairs.is_attached)):
+                lent = Pairs(table, anaphor[held], others[held]).location_of(anaphor[held], others[held], is_zero=True)
+                is_better = order[role[held], lent] > order[role[held], location[held]]
+                location[held[is_better]] = lent[is_better]
+        other_cases = sum(mass.of(slot_of(anaphor, case), referent) * (role != case) for case in range(len(CASES)))
+        count, latest = self._mentions_before(anaphor, referent)
+        is_determined = table.determiner[anaphor] >= 0
+        evidence |= {
+            "location class": np.where(location == NOWHERE, 0, np.log(order[role, location] + 0.01) / 2),
+            "frame similarity": options.similarity * pairs.in_text,
+            "frame association": options.association,
+            "entity fills another case": np.asarray(other_cases),
+            "entity is the anaphor's own": pairs.in_text & (role != DIRECT) & (referent == self._referents[anaphor]),
+            "entity mentions": np.log1p(count) * (options.candidate != NONE),
+            "entity mentioned lately": (count > 0) / (1 + table.number[anaphor] - table.number[latest]).clip(1),
+            "tournament": options.tournament,
+            "tournament, no link": is_determined & (options.candidate == NONE),
+            **{f"{name}, if determined": getattr(options, name) * is_determined for name in self._models},
+        }
+        return Ranking(options, pairs, referent, location, evidence)
+
+    def _neighbours(self, anaphor: np.ndarray) -> dict[str, np.ndarray]:
+        table, verbals = self._table, self._verbals
+        before = verbals[np.searchsorted(verbals[:-1], anaphor) - 1]
+        after = verbals[np.searchsorted(verbals[:-1], anaphor, "right")]
+        return {
+            "predicate above": table.predicate[anaphor],
+            "predicate before": np.where(before >= table.document_start[anaphor], before, -1),
+            "predicate after": np.where(after < table.sentence_stop[anaphor], after, -1),
+            "main predicate": np.where(table.main_predicate[anaphor] == anaphor, -1, table.main_predicate[anaphor]),
+            "main predicate before": table.previous_main_predicate[anaphor],
+        }
+
+    def _mentions_before(self, anaphors: np.ndarray, referents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How often each referent was mentioned before its anaphor, and where last."""
+        stop = np.searchsorted(self._mentions, (referents << 32) + anaphors)
+        count = stop - np.searchsorted(self._mentions, (referents << 32) + self._table.document_start[anaphors])
+        return count, np.append(self._mentions, 0)[stop - 1] & (1 << 32) - 1
 
 
 def rank_hindi(table: Table, everything: Options, models: tuple[str, ...]) -> Ranking:

@@ -49,7 +49,7 @@ def groups_of(ranking: Ranking) -> dict[str, np.ndarray]:
 
 def choose(ranking: Ranking, settings: dict[str, Any], *, order: np.ndarray | None = None, variant: Variant) -> Chosen:
     """The likeliest referent that passes its threshold. With `order`, zeros are searched for as in the paper."""
-    options, pairs = ranking.options, ranking.pairs
+    options = ranking.options
     own, probabilities = ranking.probabilities(settings["weights"])
     groups = groups_of(ranking)
     thresholds = np.select(list(groups.values()), [settings["thresholds"][name] for name in groups])

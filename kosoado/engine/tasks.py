@@ -13,7 +13,7 @@ from kosoado.terms import CASES, SPECIALS
 
 _CHARACTERS = 6
 # Steps bound the memory that a long document takes. Each also reads whole columns, so their number is bounded too.
-_ANAPHORS_A_STEP, _MOST_STEPS = 768, 64
+_ANAPHORS_A_STEP, _MOST_STEPS = 768, 160
 
 
 class Task(NamedTuple):

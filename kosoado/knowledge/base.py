@@ -78,13 +78,14 @@ class KnowledgeBase:
 
     def _noun_id(self, word: str) -> int:
         phrase, ids = self._phrase(word + _AS_NOUN), self.thesaurus.ids
-        if phrase and phrase.shape.traits.word == word and phrase.shape.traits.lemma in ids:
-            return ids[phrase.shape.traits.lemma]
-        return ids.get(fold(word)) or (
-            self.thesaurus.id_of(noun_key(phrase.shape.traits, phrase.name))
-            if phrase and phrase.shape.traits.noun
-            else ANY
-        )
+        if phrase is None or not phrase.shape.traits.noun:
+            return ids.get(fold(word), ANY)
+        traits = phrase.shape.traits
+        if known := (traits.word == word and ids.get(traits.lemma)) or ids.get(fold(word)):
+            return known
+        # Out of context, only the dictionary can say that a word is a name.
+        is_listed = all(each.reading for sentence in segment(word, "ja").sentences for each in sentence.words)
+        return self.thesaurus.id_of(noun_key(traits, "") if is_listed else traits.lemma)
 
     def _phrase(self, word: str) -> Phrase | None:
         sentences = self._parser.parse([segment(word, "ja")])[0].sentences

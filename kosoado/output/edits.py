@@ -7,6 +7,8 @@ from kosoado.document import Link, Span
 if TYPE_CHECKING:
     from kosoado.result import Result
 
+_FIRST_MENTIONS = 50  # a name is given early, and a long text's hero has thousands of mentions
+
 
 class Edit(NamedTuple):
     """`text` takes the place of the original's `[start:end]`, which is empty for an insertion."""
@@ -18,10 +20,9 @@ class Edit(NamedTuple):
     source: Span | None  # the mention that `text` was made from
 
 
-def fillers_of(result: "Result") -> list[Span | None]:
-    """For each entity, the mention that names it, if that is a name."""
-    names: list[Span | None] = []
-    for entity in result.entities:
-        own = (mention for mention in entity.mentions if mention.text == entity.name)
-        names.append(next((mention for mention in own if result.document.phrase_of(mention).name), None))
-    return names
+def mention_for(result: "Result", link: Link) -> Span:
+    """The antecedent if it is a name; or else its entity's name, if it has one."""
+    assert link.antecedent and link.entity is not None
+    entity, phrase_of = result.entities[link.entity], result.document.phrase_of
+    names = (mention for mention in entity.mentions[:_FIRST_MENTIONS] if mention.text == entity.name)
+    return next((mention for mention in (link.antecedent, *names) if phrase_of(mention).name), link.antecedent)

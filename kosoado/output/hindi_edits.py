@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kosoado.document import Link, Span, Traits
-from kosoado.output.edits import Edit, fillers_of
+from kosoado.output.edits import Edit, mention_for
 from kosoado.syntax.cleaning import fold
 from kosoado.syntax.hindi_tables import PRONOUNS
 
@@ -31,7 +31,9 @@ _TO_OBLIQUE_PLURAL = (
 
 
 def edits_of(result: "Result", links: list[Link]) -> Iterator[Edit]:
-    document, names = result.document, fillers_of(result)
+    document = result.document
+    # A word that stays as it is before a postposition is a name, whatever its tag.
+    fixed = {traits.word for noun in result.noun_phrases if (traits := document.traits_of(noun)).case}
     for link in links:
         sentence, traits = document.sentences[link.anaphor.place.sentence], document.traits_of(link.anaphor)
         if (
@@ -45,13 +47,14 @@ def edits_of(result: "Result", links: list[Link]) -> Iterator[Edit]:
         # A bare वहाँ needs a postposition that only the verb's sense could choose.
         if is_correlative or _EMPHATIC.match(traits.word) or (traits.pronoun == "locative" and not traits.case):
             continue
-        source = names[link.entity] or link.antecedent
-        if noun := _noun_phrase(result, source, traits):
+        is_resumptive = traits.pronoun == "demonstrative" and link.antecedent.place[0] == link.anaphor.place[0]
+        source = mention_for(result, link)
+        if not (is_resumptive and not traits.case) and (noun := _noun_phrase(result, source, traits, fixed)):
             text = f"{noun} {PRONOUNS[traits.word].postposition}".strip()
             yield Edit(link.anaphor.start, link.anaphor.end, text, link, source)
 
 
-def _noun_phrase(result: "Result", span: Span, pronoun: Traits) -> str:
+def _noun_phrase(result: "Result", span: Span, pronoun: Traits, fixed: set[str]) -> str:
     document = result.document
     traits, text = document.traits_of(span), document.written(span.place)
     if traits.pronoun or len(text.split()) > _LONGEST_FILLER + 3 * bool(span.members):
@@ -63,13 +66,18 @@ def _noun_phrase(result: "Result", span: Span, pronoun: Traits) -> str:
             for member in span.members
         )
         return "" if changes and bool(traits.case) != is_oblique else text
-    if document.phrase_of(span).name or traits.suffix or traits.script == "latin":
+    if (
+        document.phrase_of(span).name
+        or traits.suffix
+        or traits.script == "latin"
+        or (traits.word in fixed and traits.word.endswith("ा") and traits.number != "pl")
+    ):
         return text
     *front, head = text.split()
-    is_plural = pronoun.number == "pl" and (traits.number == "pl" or fold(head).endswith(("ों", "ओं")))
-    if pronoun.number == "sg" and traits.number == "pl" and traits.word != traits.lemma:
-        return ""  # the verb agrees with the pronoun
-    return " ".join([*front, inflect(head, traits, oblique=is_oblique, plural=is_plural)])
+    is_plural = traits.number == "pl" or fold(head).endswith(("ों", "ओं"))
+    if is_plural != (pronoun.number == "pl") and (traits.word != traits.lemma or not is_plural) and pronoun.number:
+        return ""  # the verb agrees with the pronoun, and an honoured noun cannot be told from a mistaken one
+    return " ".join([*front, inflect(head, traits, oblique=is_oblique, plural=is_plural and pronoun.number != "sg")])
 
 
 def inflect(word: str, traits: Traits, *, oblique: bool, plural: bool) -> str:

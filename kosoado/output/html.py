@@ -116,9 +116,8 @@ def _chips(result: "Result", zeros: list[Link], hues: dict[Any, int]) -> dict[in
     for link in sorted(zeros, key=lambda link: list(PARTICLES).index(link.role or "")):
         tree, predicate, role = trees[link.anaphor.place.sentence], link.anaphor.place.phrase, link.role or ""
         # Clauses of a chain start together, so only the first one's subject can stand at that start.
-        follows_clause = any(
-            tree.traits[other].predicate_type == "verb" for other in range(tree.leftmost[predicate], predicate)
-        )
+        earlier = tree.traits[tree.leftmost[predicate] : predicate]
+        follows_clause = any(each.predicate_type == "verb" or (each.frame and each.punctuation) for each in earlier)
         at = tree.insertion_point(predicate, "wo" if follows_clause else role)
         name = _EXOPHOR_WORDS[link.exophor or ""] if link.entity is None else result.entities[link.entity].name
         chips[at].append(

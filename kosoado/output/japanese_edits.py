@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from kosoado.document import Link, Sentence, Span
-from kosoado.output.edits import Edit, fillers_of
+from kosoado.output.edits import Edit, mention_for
+from kosoado.syntax.japanese_tables import PRONOUNS
 
 if TYPE_CHECKING:
     from kosoado.result import Result
@@ -113,13 +114,13 @@ class Tree:
 
 
 def edits_of(result: "Result", links: list[Link], words: dict[str, str | None]) -> Iterator[Edit]:
-    document, names = result.document, fillers_of(result)
+    document = result.document
     mentioned = {(mention.place.sentence, entity.id) for entity in result.entities for mention in entity.mentions}
 
     def filler(link: Link) -> tuple[str, Span | None] | None:
         if link.antecedent is None or link.entity is None:
             return (word, None) if (word := words.get(link.exophor or "")) else None
-        source = names[link.entity] or link.antecedent
+        source = mention_for(result, link)
         return (text, source) if (text := _noun_phrase(result, source)) else None
 
     for index, own in groupby(links, key=lambda link: link.anaphor.place.sentence):
@@ -143,29 +144,28 @@ def edits_of(result: "Result", links: list[Link], words: dict[str, str | None]) 
                     edits.append(
                         Edit(at, at, found[0] + ("は" if is_described else PARTICLES[link.role]), link, found[1])
                     )
-            elif link.kind == "direct" and traits.pronoun in _REPLACED and link.antecedent and (found := filler(link)):
-                is_bare = (
-                    not tree.children[phrase]
-                    and traits.particle
-                    and link.anaphor.place.first_word >= tree.phrases[phrase].start
-                )
-                is_plural = bool(link.antecedent.members) or document.traits_of(link.antecedent).number == "pl"
-                if (
-                    is_bare
-                    and not document.traits_of(link.antecedent).pronoun
-                    and (is_plural or traits.number != "pl" or traits.pronoun != "third")
-                ):
-                    edits.append(Edit(link.anaphor.start, link.anaphor.end, found[0], link, found[1]))
+            elif link.kind == "direct" and _is_replaceable(result, tree, link) and (found := filler(link)):
+                edits.append(Edit(link.anaphor.start, link.anaphor.end, found[0], link, found[1]))
         yield from sorted(edits, key=lambda edit: list(PARTICLES).index(edit.link.role or "wo"))
+
+
+def _is_replaceable(result: "Result", tree: Tree, link: Link) -> bool:
+    """A bare pronoun, and for 彼 or 彼ら an antecedent that could be called so."""
+    traits, phrase = result.document.traits_of(link.anaphor), link.anaphor.place.phrase
+    is_bare = not tree.children[phrase] and traits.particle and traits.word in PRONOUNS
+    if link.antecedent is None or traits.pronoun not in _REPLACED or not is_bare:
+        return False
+    theirs = result.document.traits_of(link.antecedent)
+    is_person = theirs.agent or bool(result.document.phrase_of(link.antecedent).name)
+    is_plural = bool(link.antecedent.members) or theirs.number == "pl"
+    return not theirs.pronoun and (traits.pronoun != "third" or (is_person and is_plural >= (traits.number == "pl")))
 
 
 def _noun_phrase(result: "Result", span: Span) -> str:
     """The span as a phrase that can stand alone: with a short の-modifier if it has one, or else nothing at all."""
     sentence, traits = result.document.sentences[span.place.sentence], result.document.traits_of(span)
     needs_more = (
-        traits.subpos in ("形式名詞", "副詞的名詞")
-        or traits.numeral
-        or traits.pronoun not in ("", "first", "second", "third")
+        traits.subpos in ("形式名詞", "副詞的名詞") or traits.numeral or traits.pronoun not in ("", "first", "second")
     )
     if not traits.noun or needs_more:
         return ""

@@ -32,7 +32,7 @@ def compile_gazetteer(text: str) -> Words:
 class Gazetteers:
     def __init__(self, lists: dict[str, Words], files: dict[str, Path]) -> None:
         self.lists, self.files = lists, files
-        self.entries = lru_cache(1 << 16)(self._entries)
+        self.entries = lru_cache(1 << 14)(self._entries)
         for first, second in _EXCLUSIVE:
             if both := sorted(lists.get(first, {}).keys() & lists.get(second, {}).keys()):
                 places = [

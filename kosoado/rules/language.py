@@ -53,6 +53,8 @@ def compile_rules(text: str, file: str) -> list[Rule]:
         header = max((header for header in headers if header <= line), default=len(lines))
         name = re.search(r"""^\s*id\s*=\s*["']([^"'\n]+)""", "\n".join(lines[header:]), re.MULTILINE)
         cause = str(error).replace(place[0] if place else " (at end of document)", "")
+        if re.search("[\u3000\xa0“”＝]", lines[min(line, len(lines)) - 1]):
+            cause += '; the line has a full-width or no-break space, ＝ or “, where TOML needs a plain space, = or "'
         raise rule_error(file, line, name[1] if name else None, f"not valid TOML: {cause}") from None
     except RecursionError:
         raise rule_error(file, 1, None, f"conditions nest more than {MAX_NESTING} deep") from None

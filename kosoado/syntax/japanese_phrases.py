@@ -12,7 +12,7 @@ _PUNCTUATION = {"読点": "comma", "句点": "stop"}
 Words = tuple[Word, ...]
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def shape_of(words: Words) -> Shape:
     first = stem = 0
     while first + 1 < len(words) and words[first].pos == "特殊":
@@ -42,7 +42,7 @@ def shape_of(words: Words) -> Shape:
     return Shape(Traits(**traits), head, first, last, last + auxiliaries)
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def _core(prefix: str, words: Words, head: int) -> dict[str, Any]:
     stem, last = words[0], words[-1]
     numeral = stem.subpos == "数詞"

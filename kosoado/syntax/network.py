@@ -80,7 +80,7 @@ def feature_ids(vocabulary: list[list[str]], features: Features) -> Callable[[Wo
         rows.append(dict(zip(values, range(first, first + len(values)), strict=True)))
         first += len(values)
 
-    @lru_cache(1 << 17)
+    @lru_cache(1 << 15)
     def ids(word: Word) -> bytes:
         return np.array(
             [row.get(value, 0) for row, value in zip(rows, features(word), strict=True)], np.int32

@@ -54,10 +54,9 @@ class Read(NamedTuple):
 
 
 def untrained(engine: Engine, lang: Language) -> Settings:
-    scorers = ("classic", "encoder") if engine.method == "full" else ("classic",)
     suffix = ", for the whole entity" if lang == "hi" else ""
     return {
-        "weights": {role: {name + suffix: 1 / len(scorers) for name in scorers} for role in ROLES[lang]},
+        "weights": {role: {name + suffix: 1 / len(engine.scorers) for name in engine.scorers} for role in ROLES[lang]},
         "thresholds": dict.fromkeys(_GROUPS[lang], 0.35 if lang == "ja" else _PRONOUN_THRESHOLD),
         "calibration": dict.fromkeys(_GROUPS[lang], (1, 0)),
         "repeated name": 0.5,
@@ -90,7 +89,7 @@ def train_ranker(
                 {"least similarity": a, "least class score": b}
                 for a, b in product((0, 0.05, 0.2, 0.4, 0.6), (0, 0.002, 0.01, 0.05, 0.2))
             ]
-            settings |= max(grid, key=lambda limits: _f1(engine, dev, settings | limits)["zero"])
+            settings |= max(grid, key=lambda limits: _f1(engine, dev or held_out, settings | limits)["zero"])
     if lang == "hi" and not start:
         settings["repeated name"] = _repeated_names(held_out + dev)
     if dev:

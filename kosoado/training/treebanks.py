@@ -1,8 +1,11 @@
 """What the parser learns from: each word's tags and head, from KNP corpora and the Hindi treebank."""
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from kosoado.document import Sentence
@@ -102,7 +105,7 @@ def _hindi_example(rows: list[list[str]]) -> Example:
 
 
 def with_story_subjects(examples: list[Example], lists: Mapping[str, Iterable[str]]) -> list[Example]:
-    """Short sentences again, with a given name or a living being as their subject.
+    """Short sentences again, with a given name or a living being as their subject, and other things as their object.
 
     In the news a given name is nearly always followed by a surname, so a parser that has read nothing else takes
     मोहन बाज़ार for one name.
@@ -110,25 +113,37 @@ def with_story_subjects(examples: list[Example], lists: Mapping[str, Iterable[st
     shuffler = random.Random(0)
     names = {"m": sorted(lists["hi/masculine-names"]), "f": sorted(lists["hi/feminine-names"])}
     beings = sorted(set(lists["hi/animate-nouns"]).difference(*names.values()))
+    things = sorted(lists["hi/inanimate-nouns"])
+    # Commoner words are drawn more often, so that these sentences are about everyday things.
+    counts = Counter(word.text for example in examples for word in example.sentence.words)
+    weights = list(accumulate(min(counts[thing], 10) + 1 for thing in things))
     made = []
     for example in (example for example in examples if len(example.heads) <= _SHORT):
         tags = example.tags
-        for at in range(len(example.heads) - 1):
-            is_bare = tags["opens"][at] and tags["opens"][at + 1] and tags["pos"][at] in ("PRP", "NNP")
-            if not (
-                is_bare and tags["relation"][at] == "k1" and example.sentence.words[at].text[-2:] not in ("ने", "से")
-            ):
-                continue
+        for at in filter(partial(_is_bare_subject, example), range(len(example.heads) - 2)):
             gender = tags["gender"][example.heads[at]] or "m"
-            for _ in range(_COPIES if tags["pos"][at + 1] in ("NN", "NNP") else 2):
+            has_object = tags["pos"][at + 1] == "NN" and bool(tags["opens"][at + 2])
+            for copy in range(_COPIES * (1 + 3 * has_object) if tags["pos"][at + 1] in ("NN", "NNP") else 2):
                 is_name = shuffler.random() < 0.7
-                words = list(example.sentence.words)
-                words[at] = hindi_words.untagged(shuffler.choice(names[gender] if is_name else beings))
-                own = {"pos": "NNP" if is_name else "NN", "lemma": "0 ", "gender": gender if is_name else None}
-                own |= {"number": "sg", "person": "3", "case": "d"}
-                changed = {name: [*row[:at], own.get(name, row[at]), *row[at + 1 :]] for name, row in tags.items()}
-                made.append(replace(example, sentence=replace(example.sentence, words=words), tags=changed))
+                subject = shuffler.choice(names[gender] if is_name else beings)
+                changed = _with_noun(example, at, subject, "NNP" if is_name else "NN", gender if is_name else None)
+                if copy >= _COPIES:
+                    changed = _with_noun(changed, at + 1, shuffler.choices(things, cum_weights=weights)[0], "NN", None)
+                made.append(changed)
     return made
+
+
+def _is_bare_subject(example: Example, at: int) -> bool:
+    tags = example.tags
+    is_alone = bool(tags["opens"][at] and tags["opens"][at + 1]) and tags["pos"][at] in ("PRP", "NNP")
+    return is_alone and tags["relation"][at] == "k1" and not example.sentence.words[at].text.endswith(("ने", "से"))
+
+
+def _with_noun(example: Example, at: int, noun: str, pos: str, gender: str | None) -> Example:
+    words = [*example.sentence.words[:at], hindi_words.untagged(noun), *example.sentence.words[at + 1 :]]
+    own = {"pos": pos, "lemma": "0 ", "gender": gender, "number": "sg", "person": "3", "case": "d"}
+    tags = {name: [*row[:at], own.get(name, row[at]), *row[at + 1 :]] for name, row in example.tags.items()}
+    return replace(example, sentence=replace(example.sentence, words=words), tags=tags)
 
 
 def _one_of(value: str | None, *allowed: str) -> str:
