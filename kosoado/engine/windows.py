@@ -9,13 +9,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers.models import Unigram
 
 from kosoado.document import Document, Phrase, Sentence, Traits
+from kosoado.engine.subwords import BEGIN, END, UNKNOWN, Subwords, Vocabulary
 from kosoado.syntax.cleaning import INVISIBLE
 from kosoado.terms import SPECIALS
 
-BEGIN, PAD, END, UNKNOWN = range(4)
 TAG_ROWS, TAGS = 1024, 6
 POSITIONS = 320
 # Subwords new to a window, and repeated from the one before. Hindi's long pronoun chains are worth the extra time.
@@ -55,8 +54,8 @@ class Places(NamedTuple):
 
 
 class Windows:
-    def __init__(self, vocabulary: list[tuple[str, float]]) -> None:
-        self._model = Unigram([(piece, score) for piece, score in vocabulary], UNKNOWN, False)
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._model = Subwords(vocabulary)
         self._split = lru_cache(1 << 16)(self._subwords)
         self._open, self._close = (self._subwords(mark, "")[0] for mark in "()")
 
@@ -65,11 +64,10 @@ class Windows:
         through_head, rest = (
             unicodedata.normalize("NFKC", _INVISIBLE.sub("", part)).replace(" ", "▁") for part in (through_head, rest)
         )
-        tokens = self._model.tokenize(through_head + rest)
-        head_end = len(through_head.encode())
-        head = next((index for index, token in enumerate(tokens) if token.offsets[1] >= head_end), 0)
+        tokens = self._model.split(through_head + rest)
+        head = next((index for index, (_, end) in enumerate(tokens) if end >= len(through_head)), 0)
         first = max(head + 4 - _LONGEST_PHRASE, 0)
-        return [token.id for token in tokens[first : first + _LONGEST_PHRASE]] or [UNKNOWN], head - first
+        return [subword for subword, _ in tokens[first : first + _LONGEST_PHRASE]] or [UNKNOWN], head - first
 
     def of(self, document: Document) -> tuple[Places, Iterator[Window]]:
         pieces: list[tuple[list[int], int]] = []

@@ -7,11 +7,11 @@ from pathlib import Path
 import torch
 from torch import nn
 
+from kosoado.engine.subwords import Vocabulary
 from kosoado.engine.windows import BIASES, POSITIONS, TAG_ROWS
 from kosoado.terms import PROPERTIES
 from kosoado.training.fitting import dropout
 
-Vocabulary = list[tuple[str, float]]
 _HEAD_WIDTH = 64
 _PHRASE, _HIDDEN, _PAIR = 512, 128, 64
 _SCRIPT_QUOTAS = {r"▁?[\u0900-\u097f]+": 4200, r"▁?[!-~]+": 2300}
