@@ -52,6 +52,9 @@ def train(
         str, typer.Option(metavar="NAME", help="The XLM-R model, or its folder, for a new encoder.")
     ] = "FacebookAI/xlm-roberta-base",
     layers: Annotated[int, typer.Option(min=1, max=24, metavar="N", help="How many of its layers to keep.")] = 10,
+    share_hindi: Annotated[
+        bool, typer.Option("--share-hindi", help="Let the Hindi labels change the encoder, and not only its head.")
+    ] = False,
 ) -> None:
     """Fit models to annotated documents, into a knowledge-base folder."""
     from kosoado.db.folder import Folder
@@ -61,7 +64,9 @@ def train(
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     folder = Folder.open_or_create(directory)
-    training = Training(folder, from_scratch=from_scratch, epochs=epochs, pretrained=pretrained, layers=layers)
+    training = Training(
+        folder, from_scratch=from_scratch, epochs=epochs, pretrained=pretrained, layers=layers, share_hindi=share_hindi
+    )
     parts = [each for each in Part if each in (part or _USUAL)]
     if len(parts) > 1 and parts[0] in (Part.THESAURUS, Part.HINDI_PARSER):
         raise InputError(f"--part {parts[0]} reads a corpus of its own kind: run it alone")

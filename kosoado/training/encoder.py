@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,11 +23,13 @@ _SUBWORDS_A_BATCH = 800
 _FROZEN_LAYERS = 2
 _LAYER_DECAY = 0.93
 _IMPOSSIBLE = -1e4
+_LABEL_WEIGHTS = {"ja": 1, "hi": 2}  # a Hindi window has far fewer labels
 
 
 class Lesson(NamedTuple):
     """A window with its answers. Candidates are the specials, then the window's phrases."""
 
+    lang: Language
     subwords: torch.Tensor
     pooling: torch.Tensor
     tags: torch.Tensor
@@ -63,14 +65,13 @@ def _lesson(window: Window, places: Places, own_sentence: np.ndarray, answers: A
         before, after = candidates < anaphors, (candidates > anaphors) & same_sentence
         by_relation = {"parent": after, "direct": before if lang == "ja" else candidates != anaphors}
         allowed[index, :, len(SPECIALS) :] = by_relation.get(relation, before | after)
-        for row, phrase in enumerate(phrases.tolist()[window.context :], window.context):
+        for row, phrase in enumerate(phrases.tolist()):
             targets = answers.parents.get(phrase, ()) if relation == "parent" else answers.right(phrase, relation)
             right[index, row, [columns[target] for target in targets if target in columns]] = True
     properties = [answers.properties.get(phrase, -1) for phrase in phrases.tolist()]
-    properties[: window.context] = [-1] * window.context
     biases = places.biases(anaphors, candidates).astype(np.uint8)
     arrays = (window.subwords, window.pooling, window.tags, biases, allowed, right & allowed, properties)
-    return Lesson(*map(torch.tensor, arrays))
+    return Lesson(lang, *map(torch.tensor, arrays))
 
 
 def _scores(output: torch.Tensor, lesson: Lesson) -> torch.Tensor:
@@ -96,7 +97,7 @@ def frozen(path: Path) -> Callable[[Lesson], torch.Tensor]:
 
 def train_encoder(
     body: Body | Callable[[Lesson], torch.Tensor],
-    head: Head,
+    heads: Mapping[Language, Head],
     lessons: list[Lesson],
     dev: list[Lesson],
     *,
@@ -104,44 +105,52 @@ def train_encoder(
     rate: float = 1.0,
     checkpoint: Path | None = None,
 ) -> None:
-    """A function in place of the body gives states that are not to change, and then only the head learns."""
-    model = torch.nn.ModuleList([body, head] if isinstance(body, Body) else [head])
-    groups = [{"params": list(head.parameters()), "lr": 1.5e-3 * rate, "weight_decay": 0.05}]
+    """A function in place of the body gives states that are not to change, and then only the heads learn."""
+    model = torch.nn.ModuleList(heads.values())
+    groups = [{"params": list(model.parameters()), "lr": 1.5e-3 * rate, "weight_decay": 0.05}]
+    model.extend([body] if isinstance(body, Body) else [])
     layers = list(body.layers) if isinstance(body, Body) else []
     for depth, layer in enumerate(reversed(layers)):
         layer.requires_grad_(depth < max(len(layers) - _FROZEN_LAYERS, 1))
         if parameters := [parameter for parameter in layer.parameters() if parameter.requires_grad]:
             groups.append({"params": parameters, "lr": 1.1e-4 * rate * _LAYER_DECAY**depth, "weight_decay": 0.01})
 
-    def outputs(batch: list[Lesson]) -> list[torch.Tensor]:
+    def outputs(batch: list[Lesson]) -> list[tuple[torch.Tensor, Lesson]]:
+        found = []
         with half_precision():
             states = body([lesson.subwords for lesson in batch]) if isinstance(body, Body) else list(map(body, batch))
-            return list(head(states, [lesson.pooling for lesson in batch], [lesson.tags for lesson in batch]))
+            for lang, head in heads.items():
+                if own := [pair for pair in zip(states, batch, strict=True) if pair[1].lang == lang]:
+                    theirs, taught = zip(*own, strict=True)
+                    inputs = [lesson.pooling for lesson in taught], [lesson.tags for lesson in taught]
+                    found += zip(head(theirs, *inputs), taught, strict=True)
+        return found
 
     def loss_of(batch: list[Lesson]) -> torch.Tensor:
         total = torch.zeros(())
-        for output, lesson in zip(outputs(batch), batch, strict=True):
+        for output, lesson in outputs(batch):
             # Any mention of the right entity will do, so their probabilities are summed.
             likelihoods = _scores(output, lesson).log_softmax(2).masked_fill(~lesson.right, _IMPOSSIBLE).logsumexp(2)
-            total = total - likelihoods[lesson.right.any(2)].sum()
+            total = total - _LABEL_WEIGHTS[lesson.lang] * likelihoods[lesson.right.any(2)].sum()
             classes = output[:, : len(PROPERTIES)]
             total = total + torch.nn.functional.cross_entropy(
                 classes, lesson.properties, ignore_index=-1, reduction="sum"
             )
         return total / (_SUBWORDS_A_BATCH / 3)
 
-    def figures() -> dict[str | int, float]:
+    def figures() -> dict[str, float]:
         """F1 for each relation, and accuracy for the property, over our own phrases."""
-        right: Counter[str | int] = Counter()
-        total: Counter[str | int] = Counter()
+        right: Counter[str] = Counter()
+        total: Counter[str] = Counter()
         for batch in _batches(dev, random.Random(0)):
-            for output, lesson in zip(outputs(batch), batch, strict=True):
+            for output, lesson in outputs(batch):
+                names = [f"{lesson.lang} {relation}" for relation in relations_of(lesson.lang)]
                 best = _scores(output, lesson).argmax(2, keepdim=True)
                 answered = (best[..., 0] != -1 - NONE) & lesson.right.any(2)
                 hit = lesson.right.gather(2, best)[..., 0] & answered
                 wanted = hit | (lesson.right.any(2) & ~lesson.right[..., -1 - NONE])
-                right.update(dict(enumerate((2 * hit.sum(1)).tolist())))
-                total.update(dict(enumerate((answered.sum(1) + wanted.sum(1)).tolist())))
+                right.update(dict(zip(names, (2 * hit.sum(1)).tolist(), strict=True)))
+                total.update(dict(zip(names, (answered.sum(1) + wanted.sum(1)).tolist(), strict=True)))
                 right["property"] += int((output[:, : len(PROPERTIES)].argmax(1) == lesson.properties).sum())
                 total["property"] += int((lesson.properties >= 0).sum())
         return {name: round(100 * right[name] / count, 1) for name, count in total.items() if count}

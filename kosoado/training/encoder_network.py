@@ -117,13 +117,22 @@ class Head(nn.Module):
 
     def __init__(self, width: int, relations: int) -> None:
         super().__init__()
-        self.relations = relations
         self.project = nn.Linear(2 * width, _PHRASE)
         self.tags = nn.Parameter(torch.zeros(TAG_ROWS, _PHRASE))
         self.lower = nn.LSTM(_PHRASE, _HIDDEN, bidirectional=True)
         self.upper = nn.LSTM(2 * _HIDDEN, _HIDDEN, bidirectional=True)
         self.output = nn.Linear(_PHRASE + 2 * _HIDDEN, relations * (2 * _PAIR + BIASES) + len(PROPERTIES))
         self.dropout = 0.15
+
+    def only(self, relation: int) -> "Head":
+        """A copy that scores one of the relations: the start of a head for a language with few labels."""
+        head = Head(self.project.in_features // 2, 1)
+        size = head.output.out_features - len(PROPERTIES)
+        rows = torch.cat([torch.arange(len(PROPERTIES)), len(PROPERTIES) + relation * size + torch.arange(size)])
+        output = {f"output.{name}": value[rows] for name, value in self.output.state_dict().items()}
+        head.load_state_dict(self.state_dict() | output)
+        head.dropout = 0.25
+        return head
 
     def forward(
         self, states: list[torch.Tensor], poolings: list[torch.Tensor], tags: list[torch.Tensor]

@@ -6,6 +6,7 @@ import logging
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -28,8 +29,9 @@ from kosoado.training.treebanks import Example, hindi_examples, japanese_example
 log = logging.getLogger("kosoado")
 CONFIGURATION = "dS/C"
 # From nothing; a model that is only adjusted takes _ADJUSTING.
-_EPOCHS = {"ja-parser": 16, "hi-parser": 14, "ja-classifier": 8, "hi-classifier": 12, "ja-head": 8, "hi-head": 10}
+_EPOCHS = {"ja-parser": 13, "hi-parser": 9, "ja-classifier": 8, "hi-classifier": 8, "encoder": 6, "hi-head": 5}
 _ADJUSTING = 3
+_LABELS = ("relations", "pronouns", "nouns", "anaphors")
 _RANGE_SAMPLES = 48  # windows from which the encoder's quantisation is set
 
 
@@ -44,6 +46,7 @@ class Training:
     epochs: int | None = None
     pretrained: str = ""
     layers: int = 0
+    share_hindi: bool = False
     written: list[Path] = field(default_factory=list)
 
     def _models(self) -> Models:
@@ -55,8 +58,8 @@ class Training:
     def _write(self, name: str, write: Callable[[Path], object]) -> None:
         path = self.folder.own(MANIFEST).with_name("models") / name
         path.parent.mkdir(exist_ok=True)
-        with replacing(path) as partial:
-            write(partial)
+        with replacing(path) as unfinished:
+            write(unfinished)
         self.written.append(path)
 
     def _write_json(self, name: str, tables: dict[str, Any]) -> None:
@@ -134,48 +137,52 @@ class Training:
                 )
 
     def encoder(self) -> None:
-        """Only Japanese changes the shared weights: the Hindi treebank's licence must not reach them."""
-        for lang in get_args(Language):
-            train, _, dev = self._split(lang, "relations", "pronouns", "nouns", "anaphors")
-            if train:
-                self._encoder(lang, train, dev)
+        """Hindi changes the shared weights only if asked to: the treebank's licence must not reach them."""
+        splits = {lang: self._split(lang, *_LABELS) for lang in get_args(Language)}
+        labelled = {lang: (train, dev) for lang, (train, _, dev) in splits.items() if train}
+        if shared := {lang: own for lang, own in labelled.items() if lang == "ja" or self.share_hindi}:
+            self._encoder(shared, is_frozen=False)
+        if apart := {lang: own for lang, own in labelled.items() if lang not in shared}:
+            self._encoder(apart, is_frozen=True)
 
-    def _encoder(self, lang: Language, train: list[Labelled], dev: list[Labelled]) -> None:
+    def _encoder(self, labelled: dict[Language, tuple[list[Labelled], list[Labelled]]], *, is_frozen: bool) -> None:
         import torch
 
         from kosoado.training import encoder_files as files
         from kosoado.training.encoder import frozen, lessons_of, train_encoder
         from kosoado.training.encoder_network import Body, Head
 
+        def present(lang: Language) -> Head:
+            return files.read_head(self.folder.find(f"models/{lang}-head.onnx"), len(relations_of(lang)))
+
         torch.manual_seed(0)
-        name, relations = f"{lang}-head", len(relations_of(lang))
-        if self.from_scratch and lang == "ja":
-            body = Body.pretrained(self.pretrained, self.layers)
-        else:
-            body = files.read_body(self.folder.find("models/encoder.onnx"))
-        head = (
-            Head(body.subwords.shape[1], relations)
-            if self.from_scratch
-            else files.read_head(self.folder.find(f"models/{name}.onnx"), relations)
-        )
-        lessons, epochs = lessons_of(train, body), self._epochs(name)
+        path = self.folder.find("models/encoder.onnx")
+        is_new = self.from_scratch and "ja" in labelled
+        body = Body.pretrained(self.pretrained, self.layers) if is_new else files.read_body(path)
+        heads = {"ja": Head(body.subwords.shape[1], len(relations_of("ja"))) if is_new else present("ja")}
+        # The present Hindi head knows the treebank, and would teach it to the shared weights.
+        keeps_hindi_head = is_frozen and not self.from_scratch
+        heads["hi"] = present("hi") if keeps_hindi_head else heads["ja"].only(relations_of("ja").index("direct"))
+        heads = {lang: heads[lang] for lang in labelled}
+        train, dev = ([item for own in labelled.values() for item in own[part]] for part in (0, 1))
+        lessons, epochs = lessons_of(train, body), self._epochs("hi-head" if is_frozen else "encoder")
         # A checkpoint is resumed only by the run that made it.
-        run = json.dumps([[item.gold for item in train], self.from_scratch, self.pretrained, self.layers, epochs])
+        run = [[item.gold for item in train], is_frozen, self.from_scratch, self.pretrained, self.layers, epochs]
         work = self.folder.path / ".train"
         work.mkdir(exist_ok=True)
-        checkpoint = work / f"{hashlib.sha256(run.encode()).hexdigest()[:16]}.pt"
-        rate = 1 if self.from_scratch else 0.25
-        states = body if lang == "ja" else frozen(self.folder.find("models/encoder.onnx"))
-        train_encoder(states, head, lessons, lessons_of(dev, body), epochs=epochs, rate=rate, checkpoint=checkpoint)
-        if lang == "ja":
+        checkpoint = work / f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.pt"
+        states, rate = frozen(path) if is_frozen else body, 1 if self.from_scratch else 0.25
+        train_encoder(states, heads, lessons, lessons_of(dev, body), epochs=epochs, rate=rate, checkpoint=checkpoint)
+        if not is_frozen:
             samples = [lesson.subwords for lesson in lessons[:: len(lessons) // _RANGE_SAMPLES + 1]]
-            self._write("encoder.onnx", lambda path: files.write_body(body, samples, path))
-        self._write(f"{name}.onnx", lambda path: files.write_head(head, path))
+            self._write("encoder.onnx", partial(files.write_body, body, samples))
+        for lang, head in heads.items():
+            self._write(f"{lang}-head.onnx", partial(files.write_head, head))
         shutil.rmtree(work)
 
     def ranker(self, methods: Sequence[Method] = get_args(Method)) -> None:
         for lang in get_args(Language):
-            train, held_out, dev = self._split(lang, "relations", "pronouns", "nouns", "anaphors")
+            train, held_out, dev = self._split(lang, *_LABELS)
             if (
                 lang == "ja"
                 and self.from_scratch
