@@ -1,5 +1,6 @@
 """Hindi sentences, and the chunks that the network's predictions make of them."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -24,7 +25,21 @@ def build_phrases(prediction: Prediction, tags: dict[str, list[str]]) -> None:
         sentence.words = list(map(tagged, sentence.words, *(named[key][row] for key in WORD_TAGS)))
         sentence.word_parents = best_tree(prediction.arcs[row, :length, :length])
         sentence.word_relations = named["relation"][row][:length]
+        _mark_agent_nouns(sentence)
         _build_chunks(sentence, named["opens"][row])
+
+
+def _mark_agent_nouns(sentence: Sentence) -> None:
+    """The treebank makes a postposition of वाला. Where it modifies nothing, दूध वाला is the man and not the milk."""
+    words, parents = sentence.words, sentence.word_parents
+    for at in range(1, len(words) - 1):
+        noun, suffix, following = words[at - 1 : at + 2]
+        stands_alone = following.pos in ("PSP", "PRP", "VM", "NEG", "RP") or suffix.text == "वालों"
+        if suffix.text in tables.AGENT_SUFFIXES and noun.pos in _NOUNS and parents[at] == at - 1 and stands_alone:
+            words[at - 1] = replace(noun, pos="NNC")
+            words[at] = replace(suffix, pos="NN", lemma=tables.AGENT_SUFFIXES[suffix.text])
+            parents[at - 1], parents[at] = at, parents[at - 1]
+            sentence.word_relations[at - 1 : at + 1] = "pof__cn", sentence.word_relations[at - 1]
 
 
 def best_tree(scores: np.ndarray) -> list[int]:

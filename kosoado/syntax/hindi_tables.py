@@ -47,6 +47,7 @@ def _pronouns() -> dict[str, Pronoun]:
 
 PRONOUNS = _pronouns()
 GENITIVES = frozenset({"का", "की", "के"})
+AGENT_SUFFIXES = {"वाला": "वाला", "वाले": "वाला", "वालों": "वाला", "वाली": "वाली"}  # with their lemmas
 HONORIFICS = frozenset({"जी", "साहब", "साहिब", "साहिबा", "महोदय"})
 NEGATIONS = frozenset({"नहीं", "न", "मत", "ना"})
 # Endings of inflected nouns, and what the dictionary form has in their place.

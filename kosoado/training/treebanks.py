@@ -3,12 +3,12 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
-from kosoado.document import Sentence
+from kosoado.document import Sentence, Word
 from kosoado.errors import InputError
 from kosoado.syntax import hindi_words, japanese
 from kosoado.syntax.cleaning import fold
@@ -16,7 +16,7 @@ from kosoado.syntax.japanese_words import tag_of
 from kosoado.training.corpora import Gold, phrase_at
 
 NO_ARC = -100
-_SHORT, _COPIES = 18, 8
+_SHORT, _COPIES, _COORDINATED = 18, 12, 0.25
 
 
 @dataclass
@@ -100,6 +100,10 @@ def _hindi_example(rows: list[list[str]]) -> Example:
         chunk = features.get("chunkId", "")
         for name, value in values.items():
             tags.setdefault(name, []).append(value)
+    return _example_of(words, tags, heads)
+
+
+def _example_of(words: list[Word], tags: dict[str, list[str | None]], heads: list[int]) -> Example:
     sentence = Sentence(words, range(len(words)), range(1, len(words) + 1), (0, len(words)))
     return Example(sentence, tags, heads, [True] * len(words))
 
@@ -129,6 +133,9 @@ def with_story_subjects(examples: list[Example], lists: Mapping[str, Iterable[st
                 changed = _with_noun(example, at, subject, "NNP" if is_name else "NN", gender if is_name else None)
                 if copy >= _COPIES:
                     changed = _with_noun(changed, at + 1, shuffler.choices(things, cum_weights=weights)[0], "NN", None)
+                if shuffler.random() < _COORDINATED:
+                    other = shuffler.choice("mf")
+                    changed = _with_conjunct(changed, at, shuffler.choice(names[other]), other)
                 made.append(changed)
     return made
 
@@ -143,7 +150,22 @@ def _with_noun(example: Example, at: int, noun: str, pos: str, gender: str | Non
     words = [*example.sentence.words[:at], hindi_words.untagged(noun), *example.sentence.words[at + 1 :]]
     own = {"pos": pos, "lemma": "0 ", "gender": gender, "number": "sg", "person": "3", "case": "d"}
     tags = {name: [*row[:at], own.get(name, row[at]), *row[at + 1 :]] for name, row in example.tags.items()}
-    return replace(example, sentence=replace(example.sentence, words=words), tags=tags)
+    return _example_of(words, tags, example.heads)
+
+
+def _with_conjunct(example: Example, at: int, name: str, gender: str) -> Example:
+    """Puts a name and और before a noun. The conjunction heads both, and takes over the noun's role."""
+    words = [*example.sentence.words[:at], *map(hindi_words.untagged, (name, "और")), *example.sentence.words[at:]]
+    first = {"pos": "NNP", "gender": gender, "relation": "ccof"}
+    conjunction = {"pos": "CC", **dict.fromkeys(("gender", "number", "person", "case"), "")}
+    tags = {
+        key: [*row[:at], first.get(key, row[at]), conjunction.get(key, row[at]), *row[at:]]
+        for key, row in example.tags.items()
+    }
+    tags["relation"][at + 2] = "ccof"
+    heads = [head + 2 * (head >= at) for head in example.heads]
+    heads[at : at + 1] = at + 1, heads[at], at + 1
+    return _example_of(words, tags, heads)
 
 
 def _one_of(value: str | None, *allowed: str) -> str:
