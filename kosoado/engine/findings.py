@@ -1,6 +1,5 @@
 """The engine's decisions as each document's links, noun phrases and entities."""
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -31,6 +30,7 @@ class _Decision(NamedTuple):
     evidence: dict[str, object] | None = None
 
 
+_UNSURE = 0.5  # of a noun that joined a chain of pronouns only after it had begun
 _OUTSIDE = -1 - len(SPECIALS)
 _EXOPHORS = (*SPECIALS, "outside")
 
@@ -129,6 +129,7 @@ def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: li
         return 0 <= node < size and bool(table.traits[node].pronoun)
 
     nouns = {root: [node for node in own if not is_pronoun(node)] for root, own in members.items()}
+    stood_for: dict[int, tuple[int, float]] = {}  # each pronoun's noun, and its score
     ids = {}
     for root, own in members.items():
         entities = found[documents[root % size]].entities
@@ -144,8 +145,13 @@ def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: li
             )
         )
     for anaphor, role, target, score, is_attached, evidence in decisions:
-        if role == "direct" and is_pronoun(anaphor) and is_pronoun(target) and (named := nouns[roots[target]]):
-            target = named[max(bisect_left(named, anaphor, key=lambda node: node % size) - 1, 0)]
+        if role == "direct" and is_pronoun(anaphor):
+            if is_pronoun(target) and (named := nouns[roots[target]]):
+                # A chain of pronouns leads to the noun that its first one took, and is no surer than that link.
+                target, surest = stood_for.get(target, (named[0], _UNSURE))
+                score = min(score, surest)
+            if target >= 0 and not is_pronoun(target):
+                stood_for[anaphor] = target, score
         is_case = role in CASES
         link = Link(
             ("argument" if is_attached else "zero") if is_case else role,

@@ -25,7 +25,7 @@ from kosoado.training.answers import answers_of
 from kosoado.training.batches import parse_gold
 from kosoado.training.corpora import Gold
 from kosoado.training.metrics import Scores
-from kosoado.training.treebanks import NO_ARC, Example, japanese_examples
+from kosoado.training.treebanks import Example
 
 Report = dict[str, Any]
 
@@ -149,28 +149,21 @@ def _count_link_rules(read: ranker.Read, counts: dict[str, Counter[str]], lost: 
 def syntax(golds: Sequence[Gold], parser: Parser, engine: Engine) -> Report:
     """Of the corpus's base phrases that have a parent, how many get it."""
     total = sum(parent >= 0 for gold in golds for parent, *_ in gold.get("phrases", ()))
-    raw = 0
-    for gold, result in zip(golds, _resolved(golds, parser, engine), strict=True):
-        wanted, first = answers_of(gold, result.document).parents, 0
-        for sentence in result.document.sentences:
-            raw += sum(
-                p.parent >= 0 and first + p.parent in wanted.get(first + i, ()) for i, p in enumerate(sentence.phrases)
-            )
-            first += len(sentence.phrases)
-    examples = {
-        id(example.sentence): example for example in japanese_examples(gold for gold in golds if "words" in gold)
-    }
-    given = 0
-    for prediction in parser.network("ja").predict([example.sentence for example in examples.values()]):
-        for sentence, arcs in zip(prediction.sentences, prediction.arcs, strict=True):
-            example, size = examples[id(sentence)], len(sentence.words)
-            best = np.where(np.triu(np.tile(example.can_head, (size, 1)), 1), arcs[:size, :size], -np.inf).argmax(1)
-            given += sum(head != NO_ARC and head == ours for head, ours in zip(example.heads, best, strict=True))
-    return {
-        "attachment from raw text": _percent(raw, total),
-        "attachment given gold phrases": _percent(given, total),
-        "items": total,
-    }
+    right = 0
+    if sentences := [sentence for gold in golds if "parse" in gold for sentence in gold["parse"].sentences]:
+        for prediction in parser.network("ja").predict(sentences):
+            for sentence, arcs in zip(prediction.sentences, prediction.arcs, strict=True):
+                starts = [phrase.start for phrase in sentence.phrases]
+                for index, phrase in enumerate(sentence.phrases[:-1], 1):
+                    right += index + int(arcs[phrase.stop - 1, starts[index:]].argmax()) == phrase.parent
+    else:
+        for gold, result in zip(golds, _resolved(golds, parser, engine), strict=True):
+            wanted, first = answers_of(gold, result.document).parents, 0
+            for sentence in result.document.sentences:
+                for index, phrase in enumerate(sentence.phrases, first):
+                    right += phrase.parent >= 0 and first + phrase.parent in wanted.get(index, ())
+                first += len(sentence.phrases)
+    return {"attachment": _percent(right, total), "items": total}
 
 
 def hindi_syntax(examples: list[Example], parser: Parser) -> Report:
