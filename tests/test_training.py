@@ -84,6 +84,16 @@ def test_fine_tuning_the_encoder_leaves_hindi_as_it_was(kb, corpus, full):
     assert tuned.resolve(MOHAN).to_dict() == full.resolve(MOHAN).to_dict()
 
 
+@trainers
+@pytest.mark.parametrize(
+    ("options", "files"), [((), ["hi-head.onnx"]), (("--share-hindi",), ["encoder.onnx", "hi-head.onnx"])]
+)
+def test_hindi_changes_the_shared_weights_only_if_asked_to(kb, hindi, options, files):
+    train(kb, hindi, "--part", "encoder", "--epochs", 1, *options)
+    assert sorted(path.name for path in kb.glob("models/*")) == files
+    assert answer(Resolver(kb=kb).resolve(MOHAN), "उसने", "direct") == "मोहन"
+
+
 @pytest.fixture
 def pretrained(tmp_path):
     """One narrow layer, laid out as XLM-R is."""
@@ -156,6 +166,21 @@ def test_a_store_can_start_from_a_thesaurus(kb):
     knowledge = KnowledgeBase(Folder(kb))
     assert knowledge.noun("犬").classes == [["dog", "animal"]]
     assert knowledge.similarity("犬", "猫") > knowledge.similarity("犬", "本")
+
+
+@trainers
+def test_quantising_beats_plain_rounding_on_correlated_inputs():
+    import torch
+
+    from kosoado.training.quantising import quantise
+
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(96, 8, bias=False), torch.randn(500, 6) @ torch.randn(6, 96)
+    own = quantise(layer, lambda: layer(inputs))[layer]
+    plain = (layer.weight.T / own.smoothing[:, None] / own.scales).round()
+    ours, theirs = (((inputs * own.smoothing) @ (w * own.scales) - layer(inputs)).norm() for w in (own.weight, plain))
+    assert own.weight.abs().max() <= 63
+    assert ours < theirs / 2
 
 
 @trainers

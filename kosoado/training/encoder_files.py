@@ -11,31 +11,14 @@ from torch import nn
 from kosoado.engine.windows import TAGS
 from kosoado.training.encoder_network import Body, Head, Layer
 from kosoado.training.graph import FLOAT, INT32, LSTM_PARTS, Graph, lstm_state
+from kosoado.training.quantising import quantise
 
-# Weights keep seven bits: with eight, products overflow on processors without VNNI.
-_LEVELS = 63
-_SMOOTHING = 0.5
 _FUSED = "com.microsoft"
-
-
-def _input_ranges(body: Body, samples: list[torch.Tensor]) -> dict[nn.Module, torch.Tensor]:
-    """The largest value that each input of each linear layer takes on some real text."""
-    ranges: dict[nn.Module, torch.Tensor] = {}
-
-    def record(layer: nn.Module, inputs: tuple[torch.Tensor]) -> None:
-        ranges[layer] = inputs[0].abs().amax(0)
-
-    hooks = [layer.register_forward_pre_hook(record) for layer in body.modules() if isinstance(layer, nn.Linear)]
-    with torch.no_grad():
-        body.eval()(samples)
-    for hook in hooks:
-        hook.remove()
-    return ranges
 
 
 def write_body(body: Body, samples: list[torch.Tensor], path: Path) -> None:
     graph = Graph()
-    ranges = _input_ranges(body, samples)
+    quantised = quantise(body, lambda: body.eval()(samples))
     width = body.subwords.shape[1]
     subwords = graph.input("subwords", INT32, ["subwords"])
     places = graph.node(
@@ -48,13 +31,10 @@ def write_body(body: Body, samples: list[torch.Tensor], path: Path) -> None:
         return graph.node("LayerNormalization", graph.node("Sum", value, residual), *weights, epsilon=layer.eps)
 
     def linear(value: str, layer: nn.Linear, name: str) -> str:
-        # A few inputs are far larger than the rest, and would leave those only a level or two of the 256.
-        # They are scaled down, and their weights up (Xiao and others' SmoothQuant).
-        excess = (ranges[layer] / ranges[layer].median()).clamp(min=1) ** _SMOOTHING
-        value = graph.node("Mul", value, graph.constant(1 / excess, f"{name}.weight.smoothing"))
-        scales = (layer.weight * excess).abs().amax(1).clamp(min=1e-8) / _LEVELS
-        weight = graph.constant(((layer.weight * excess).T / scales).round().to(torch.int8), f"{name}.weight")
-        scale, bias = graph.constant(scales, f"{name}.weight.scale"), graph.constant(layer.bias, f"{name}.bias")
+        own = quantised[layer]
+        value = graph.node("Mul", value, graph.constant(own.smoothing, f"{name}.weight.smoothing"))
+        weight, bias = graph.constant(own.weight, f"{name}.weight"), graph.constant(layer.bias, f"{name}.bias")
+        scale = graph.constant(own.scales, f"{name}.weight.scale")
         return graph.node("DynamicQuantizeMatMul", value, weight, scale, "", bias, domain=_FUSED)
 
     states = norm(states, graph.reshape(places, 1, -1, width), body.norm, "norm")

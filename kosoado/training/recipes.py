@@ -32,7 +32,7 @@ CONFIGURATION = "dS/C"
 _EPOCHS = {"ja-parser": 13, "hi-parser": 9, "ja-classifier": 8, "hi-classifier": 8, "encoder": 6, "hi-head": 5}
 _ADJUSTING = 3
 _LABELS = ("relations", "pronouns", "nouns", "anaphors")
-_RANGE_SAMPLES = 48  # windows from which the encoder's quantisation is set
+_SAMPLES = 160  # windows from which the encoder's quantisation is set
 
 
 @dataclass
@@ -174,7 +174,7 @@ class Training:
         states, rate = frozen(path) if is_frozen else body, 1 if self.from_scratch else 0.25
         train_encoder(states, heads, lessons, lessons_of(dev, body), epochs=epochs, rate=rate, checkpoint=checkpoint)
         if not is_frozen:
-            samples = [lesson.subwords for lesson in lessons[:: len(lessons) // _RANGE_SAMPLES + 1]]
+            samples = [lesson.subwords for lesson in lessons[:: len(lessons) // _SAMPLES + 1]]
             self._write("encoder.onnx", partial(files.write_body, body, samples))
         for lang, head in heads.items():
             self._write(f"{lang}-head.onnx", partial(files.write_head, head))
