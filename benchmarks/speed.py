@@ -172,8 +172,11 @@ class Benchmark:
         yield self._tenfold("one document", "full", True)
 
     def build(self) -> Iterator[Row]:
-        characters = sum(len(line.strip()) for line in read_lines(self._corpora["ja"]))
-        done = run(*COMMAND, "kb", "build", self._scratch / "kb", self._corpora["ja"], "--jobs", 1)
+        """The lines are reversed, since a build skips shards that the shipped store has already."""
+        lines = [line.strip() for line in read_lines(self._corpora["ja"])]
+        characters, corpus = sum(map(len, lines)), self._scratch / "corpus.txt"
+        corpus.write_text("\n".join(reversed(lines)), "utf-8")
+        done = run(*COMMAND, "kb", "build", self._scratch / "kb", corpus, "--jobs", 1)
         yield (
             f"`kb build` of {characters:,} characters, one job",
             f"{self.speed(characters / done.seconds)}, {done.megabytes:,.0f} MB",

@@ -106,6 +106,11 @@ def test_a_pronoun_leads_to_the_noun_and_not_to_the_pronoun_before(resolver):
     ] * 2
 
 
+def test_an_entity_takes_the_fullest_form_of_its_usual_name(resolver):
+    result = resolver.resolve("韓国大統領が来日した。大統領は会見を開いた。大統領は翌日帰国した。")
+    assert "韓国大統領" in {entity.name for entity in result.entities if len(entity.mentions) > 2}
+
+
 def test_an_entity_is_found_fifty_paragraphs_later(resolver):
     result = resolver.resolve(
         "佐藤一郎氏が社長に就任した。\n\n" + "その日は雨が降った。風も強かった。\n\n" * 50 + "佐藤氏は引退した。"

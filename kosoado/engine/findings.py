@@ -1,5 +1,6 @@
 """The engine's decisions as each document's links, noun phrases and entities."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -134,9 +135,7 @@ def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: li
     for root, own in members.items():
         entities = found[documents[root % size]].entities
         ids[root] = len(entities)
-        best = (
-            own[0] if len(own) == 1 else max(own, key=lambda node: _informativeness(table, node % size, mentions[node]))
-        )
+        best = own[0] if len(own) == 1 else _most_informative(table, own, mentions)
         entities.append(
             Entity(
                 len(entities),
@@ -166,17 +165,24 @@ def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: li
         found[documents[anaphor]].links.append(link)
 
 
-def _informativeness(table: Table, row: int, span: Span) -> tuple[int, ...]:
-    traits = table.traits[row]
-    is_noun = traits.noun and not traits.pronoun and traits.subpos != "形式名詞"
-    is_aside = table.sentences[table.sentence[row]].parenthetical
-    return (
-        is_noun,
-        not is_aside,
-        bool(table.phrases[row].name),
-        not traits.numeral,
-        len(span.text) if table.phrases[row].name or table.lang == "ja" else 0,
-    )
+def _most_informative(table: Table, nodes: list[int], mentions: dict[int, Span]) -> int:
+    """A name if there is one; of those, the fullest form of what the text calls the entity most often."""
+    size = len(table.rows)
+    usual = Counter(mentions[node].text for node in nodes if not table.traits[node % size].pronoun).most_common(1)
+
+    def informativeness(node: int) -> tuple[int, ...]:
+        row, text = node % size, mentions[node].text
+        traits, is_name = table.traits[row], bool(table.phrases[row].name)
+        return (
+            traits.noun and not traits.pronoun and traits.subpos != "形式名詞",
+            not table.sentences[table.sentence[row]].parenthetical,
+            is_name,
+            not traits.numeral,
+            any(count > 1 and set(name) <= set(text) for name, count in usual),
+            len(text) if is_name or table.lang == "ja" else 0,
+        )
+
+    return max(nodes, key=informativeness)
 
 
 def _add_noun_phrases(reading: Reading, spans: Spans, explainer: Explainer | None, found: list[Findings]) -> None:

@@ -1,6 +1,7 @@
 """One self-contained page."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -112,7 +113,7 @@ def _pieces(result: "Result") -> list[Piece]:
 
 def _chips(result: "Result", zeros: list[Link], hues: dict[Any, int]) -> dict[int, list[Piece]]:
     trees = {index: Tree(result.document.sentences[index]) for index in {link.anaphor.place.sentence for link in zeros}}
-    chips: defaultdict[int, list[Piece]] = defaultdict(list)
+    shared: defaultdict[tuple[int, str], list[Link]] = defaultdict(list)
     for link in sorted(zeros, key=lambda link: list(PARTICLES).index(link.role or "")):
         tree, predicate, role = trees[link.anaphor.place.sentence], link.anaphor.place.phrase, link.role or ""
         # Clauses of a chain start together, so only the first one's subject can stand at that start.
@@ -120,13 +121,14 @@ def _chips(result: "Result", zeros: list[Link], hues: dict[Any, int]) -> dict[in
         follows_clause = any(each.predicate_type == "verb" or (each.frame and each.punctuation) for each in earlier)
         at = tree.insertion_point(predicate, "wo" if follows_clause else role)
         name = _EXOPHOR_WORDS[link.exophor or ""] if link.entity is None else result.entities[link.entity].name
-        chips[at].append(
-            Piece(name + PARTICLES[role], at, hues.get(link.entity), None, *_explained([link]), is_chip=True)
-        )
+        shared[at, name + PARTICLES[role]].append(link)
+    chips: defaultdict[int, list[Piece]] = defaultdict(list)
+    for (at, text), links in shared.items():
+        chips[at].append(Piece(text, at, hues.get(links[0].entity), None, *_explained(links), is_chip=True))
     return chips
 
 
-def _explained(items: list[Link | NounPhrase]) -> tuple[list[tuple[str, list[str]]], str]:
+def _explained(items: Sequence[Link | NounPhrase]) -> tuple[list[tuple[str, list[str]]], str]:
     reasons, targets = [], []
     for item in items:
         if isinstance(item, Link):

@@ -48,7 +48,7 @@ class Tree:
                 is_clause = traits.predicate_type in ("verb", "adjective", "copula") and traits.punctuation == "comma"
                 if (
                     (is_clause and has_subject)
-                    or (traits.pos in ("接続詞", "感動詞") and at == child)
+                    or (traits.pos in ("接続詞", "感動詞", "助詞") and at == child)
                     or traits.punctuation == "stop"
                 ):
                     at = child + 1
