@@ -23,15 +23,14 @@ def build_phrases(prediction: Prediction, tags: dict[str, list[str]]) -> None:
     for row, sentence in enumerate(prediction.sentences):
         length = len(sentence.words)
         sentence.words = list(map(tagged, sentence.words, *(named[key][row] for key in WORD_TAGS)))
-        sentence.word_parents = best_tree(prediction.arcs[row, :length, :length])
-        sentence.word_relations = named["relation"][row][:length]
-        _mark_agent_nouns(sentence)
+        sentence.word_parents = parents = best_tree(prediction.arcs[row, :length, :length])
+        sentence.word_relations = relations = named["relation"][row][:length]
+        _mark_agent_nouns(sentence.words, parents, relations)
         _build_chunks(sentence, named["opens"][row])
 
 
-def _mark_agent_nouns(sentence: Sentence) -> None:
+def _mark_agent_nouns(words: list[Word], parents: list[int], relations: list[str]) -> None:
     """The treebank makes a postposition of वाला. Where it modifies nothing, दूध वाला is the man and not the milk."""
-    words, parents = sentence.words, sentence.word_parents
     for at in range(1, len(words) - 1):
         noun, suffix, following = words[at - 1 : at + 2]
         stands_alone = following.pos in ("PSP", "PRP", "VM", "NEG", "RP") or suffix.text == "वालों"
@@ -39,7 +38,7 @@ def _mark_agent_nouns(sentence: Sentence) -> None:
             words[at - 1] = replace(noun, pos="NNC")
             words[at] = replace(suffix, pos="NN", lemma=tables.AGENT_SUFFIXES[suffix.text])
             parents[at - 1], parents[at] = at, parents[at - 1]
-            sentence.word_relations[at - 1 : at + 1] = "pof__cn", sentence.word_relations[at - 1]
+            relations[at - 1], relations[at] = "pof__cn", relations[at - 1]
 
 
 def best_tree(scores: np.ndarray) -> list[int]:

@@ -116,7 +116,7 @@ def train_encoder(
             groups.append({"params": parameters, "lr": 1.1e-4 * rate * _LAYER_DECAY**depth, "weight_decay": 0.01})
 
     def outputs(batch: list[Lesson]) -> list[tuple[torch.Tensor, Lesson]]:
-        found = []
+        found: list[tuple[torch.Tensor, Lesson]] = []
         with half_precision():
             states = body([lesson.subwords for lesson in batch]) if isinstance(body, Body) else list(map(body, batch))
             for lang, head in heads.items():

@@ -159,11 +159,11 @@ class Training:
         path = self.folder.find("models/encoder.onnx")
         is_new = self.from_scratch and "ja" in labelled
         body = Body.pretrained(self.pretrained, self.layers) if is_new else files.read_body(path)
-        heads = {"ja": Head(body.subwords.shape[1], len(relations_of("ja"))) if is_new else present("ja")}
+        japanese = Head(body.subwords.shape[1], len(relations_of("ja"))) if is_new else present("ja")
         # The present Hindi head knows the treebank, and would teach it to the shared weights.
         keeps_hindi_head = is_frozen and not self.from_scratch
-        heads["hi"] = present("hi") if keeps_hindi_head else heads["ja"].only(relations_of("ja").index("direct"))
-        heads = {lang: heads[lang] for lang in labelled}
+        hindi = present("hi") if keeps_hindi_head else japanese.only(relations_of("ja").index("direct"))
+        heads = {lang: japanese if lang == "ja" else hindi for lang in labelled}
         train, dev = ([item for own in labelled.values() for item in own[part]] for part in (0, 1))
         lessons, epochs = lessons_of(train, body), self._epochs("hi-head" if is_frozen else "encoder")
         # A checkpoint is resumed only by the run that made it.
