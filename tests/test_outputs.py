@@ -1,12 +1,13 @@
 import csv
 import io
+import json
 
 import pytest
 from conftest import TARO
 from rich.cells import cell_len
 
 from kosoado.document import Traits
-from kosoado.output import pretty, tsv
+from kosoado.output import jsonl, pretty, tsv
 from kosoado.output.formats import Options
 from kosoado.output.hindi_edits import inflect
 
@@ -102,3 +103,9 @@ def test_text_stays_text_in_a_page(classic):
     page = classic.resolve("猫が<img src=x onerror='a()'>を見た。</script>それを食べた。", explain=True)._repr_html_()
     assert "<img" not in page
     assert page.count("</script>") == 1
+
+
+def test_a_long_documents_json_line_is_whole(classic):
+    result = classic.resolve(TARO * 400)
+    assert len(result.links) > 1000
+    assert jsonl.write(result, Options()) == json.dumps(result.to_dict(), ensure_ascii=False) + "\n"

@@ -28,13 +28,15 @@ class Conditions:
     def of_phrases(self, condition: Condition) -> np.ndarray:
         if (known := self._known.get(id(condition))) is not None:
             return known
-        asked_before, self._asks_property = self._asks_property, False
+        asked_before, self._asks_property, kept = self._asks_property, False, len(self._known)
         mask = (
             _logic(condition, self.of_phrases, len(self._table.rows))
             if condition[0] in vocabulary.LOGIC
             else self._phrase_test(*condition)
         )
         if not self._asks_property:  # properties change as they are decided
+            while len(self._known) > kept:  # its parts are not asked for again, and a long text's masks are large
+                self._known.popitem()
             self._known[id(condition)] = mask
         self._asks_property |= asked_before
         return mask

@@ -59,7 +59,7 @@ def findings_of(reading: Reading, parts: Iterable[Chosen], settings: Settings, *
 def _decisions(chosen: Chosen, settings: Settings, spans: Spans, explainer: Explainer | None) -> list[_Decision]:
     options, pairs, rows = chosen.ranking.options, chosen.ranking.pairs, chosen.rows
     table, anaphor = pairs.table, options.anaphor[rows]
-    roles = np.array(ROLES[table.lang])[options.role[rows]]
+    roles = np.array(ROLES[table.lang], object)[options.role[rows]]
     # Conjuncts share their predicate, but 花子 in 太郎と花子 is taken up alone by 彼女,
     # or by a word inside the coordination.
     target = np.where(pairs.is_dependent[rows], table.last_conjunct[pairs.other[rows]], options.candidate[rows])

@@ -90,7 +90,10 @@ class Scorer:
     ) -> None:
         self.table, self.model, self.rules = table, model, rules
         self._conditions, self._without = conditions, without
-        self._phrases = model.read(table)
+
+    @cached_property
+    def _phrases(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.model.read(self.table)
 
     def score(self, task: Task, pairs: Pairs) -> Scored:
         evidence = task.evidence(pairs)
@@ -124,12 +127,13 @@ class Scorer:
         return Outcome(*map(np.concatenate, zip(empty, *parts, strict=True)))
 
     def options(self, encoding: Encoding | None, outcome: Outcome, *, keep_all: bool = False) -> Options:
-        tasks = TASKS[self.table.lang]
-        return Options.joined(
+        parts = [
             self._options(task, pairs, encoding, outcome, keep_all)
-            for task in tasks
+            for task in TASKS[self.table.lang]
             for pairs in task.pairs(self.table)
-        )
+        ]
+        vars(self).pop("_phrases", None)  # large, and wanted again only for reasons
+        return Options.joined(parts)
 
     def _options(
         self, task: Task, pairs: Pairs, encoding: Encoding | None, outcome: Outcome, keep_all: bool

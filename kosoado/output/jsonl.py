@@ -9,12 +9,29 @@ from kosoado.output.formats import Options
 if TYPE_CHECKING:
     from kosoado.result import Result
 
+_SLICE = 1000
+
 
 def write(result: "Result", options: Options) -> str:
-    return line_of(result.fields())  # each item becomes a dictionary only while it is written
+    """Built up in place, a slice of each list at a time, so that a long document's line is in memory only once."""
+    line = ""
+    for name, value in result.fields().items():
+        line += f'{", " if line else "{"}"{name}": '
+        if isinstance(value, list) and len(value) > _SLICE:
+            for start in range(0, len(value), _SLICE):
+                line += (", " if start else "[") + _json(value[start : start + _SLICE])[1:-1]
+            line += "]"
+        else:
+            line += _json(value)
+    line += "}\n"
+    return line
 
 
 def line_of(value: object) -> str:
+    return _json(value) + "\n"
+
+
+def _json(value: object) -> str:
     # JSON allows these three raw, but Python's splitlines and other readers end a line at them.
     line = json.dumps(value, ensure_ascii=False, check_circular=False, default=methodcaller("to_dict"))
-    return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n"
+    return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
