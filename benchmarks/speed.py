@@ -80,7 +80,7 @@ class Benchmark:
         return next(batched(cycle(lines), len, characters))
 
     def file(self, texts: list[str]) -> Path:
-        path = self._scratch / "texts.jsonl"
+        path = Path(tempfile.mkdtemp(dir=self._scratch), "texts.jsonl")
         path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
         return path
 

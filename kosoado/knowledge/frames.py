@@ -69,7 +69,8 @@ class Frames:
         self._thesaurus = thesaurus
 
     def count(self, slots: np.ndarray, nouns: np.ndarray | int = ANY) -> np.ndarray:
-        return look_up(self.keys, self.counts, slots | nouns).astype(np.float32)
+        wanted, which = np.unique(slots | nouns, return_inverse=True)  # in order, the searches stay in the cache
+        return look_up(self.keys, self.counts, wanted).astype(np.float32)[which]
 
     def last_frames(self, predicates: np.ndarray) -> np.ndarray:
         """Frames are numbered from 1, so this is also how many each predicate has."""

@@ -14,7 +14,7 @@ from kosoado.document import Sentence, Word
 from kosoado.errors import KnowledgeError, KosoadoError
 
 FEATURES = 10  # for each word; the first half lexical
-_WORDS_A_RUN = 1536
+_WORDS_A_RUN = 384  # more would waste time on padding
 Features = Callable[[Word], tuple[str, ...]]
 
 
