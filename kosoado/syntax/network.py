@@ -14,7 +14,7 @@ from kosoado.document import Sentence, Word
 from kosoado.errors import KnowledgeError, KosoadoError
 
 FEATURES = 10  # for each word; the first half lexical
-_WORDS_A_RUN = 384  # more would waste time on padding
+_WORDS_A_RUN, _WORDS_A_PADDED_RUN = 1536, 384
 Features = Callable[[Word], tuple[str, ...]]
 
 
@@ -56,7 +56,8 @@ class Network:
     def predict(self, sentences: Sequence[Sentence]) -> Iterator[Prediction]:
         group: list[Sentence] = []
         for sentence in sorted(sentences, key=lambda sentence: len(sentence.words)):
-            if group and len(group) * len(sentence.words) > _WORDS_A_RUN:
+            is_padded = group and len(sentence.words) > 1.1 * len(group[0].words)
+            if len(group) * len(sentence.words) > (_WORDS_A_PADDED_RUN if is_padded else _WORDS_A_RUN):
                 yield self._run(group)
                 group = []
             group.append(sentence)
