@@ -19,6 +19,7 @@ from kosoado.engine.table import Column, Table, of
 Array = Any  # NumPy's or torch's
 Weights = Any  # arrays by name
 CHILDREN = 4
+_BLOCK = 4096  # phrases embedded at a time, to bound a long document's memory
 NEIGHBOURS = ("parent", "previous", "next", "predicate", "main_predicate", "previous_main_predicate")
 
 _SHARED = (
@@ -148,8 +149,11 @@ class Classifier(NamedTuple):
     def read(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
         """The embedded phrases and their neighbours, for `sides`."""
         phrases = Phrases.of(table, self.vocabulary)
-        summed = sum(self.weights["embedding"].take(rows, 0) for rows in phrases.features.T)
-        return embed(self.weights, summed, phrases.vectors), phrases.neighbours
+        embedded = np.empty((len(phrases.features), self.weights["embedding"].shape[1]), np.float32)
+        for some in (slice(start, start + _BLOCK) for start in range(0, len(embedded), _BLOCK)):
+            summed = sum(self.weights["embedding"].take(rows, 0) for rows in phrases.features[some].T)
+            embedded[some] = embed(self.weights, summed, phrases.vectors[some])
+        return embedded, phrases.neighbours
 
     def gradient(self, task: str, hidden: np.ndarray, role: np.ndarray) -> np.ndarray:
         """Of each pair's score by its first layer. The network is linear near any input, so this splits a score."""
