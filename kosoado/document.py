@@ -113,13 +113,13 @@ class Document:
     sentences: list[Sentence] = field(default_factory=list)
     keeps_parse: bool = False  # the parse came with the input
 
-    def phrase_of(self, span: "Span") -> Phrase:
+    def phrase_of(self, span: Span) -> Phrase:
         return self.sentences[span.place.sentence].phrases[span.place.phrase]
 
-    def traits_of(self, span: "Span") -> Traits:
+    def traits_of(self, span: Span) -> Traits:
         return self.phrase_of(span).shape.traits
 
-    def written(self, place: "Place") -> str:
+    def written(self, place: Place) -> str:
         """Some words as they were written, without a parenthesis or a line break that stands among them."""
         sentence = self.sentences[place.sentence]
         text = self.text[sentence.starts[place.first_word] : sentence.ends[place.last_word]]
@@ -151,7 +151,7 @@ class Span:
     text: str
     head: Offsets
     place: Place = field(repr=False, compare=False)
-    members: tuple["Span", ...] = ()  # the conjuncts of a coordination
+    members: tuple[Span, ...] = ()  # the conjuncts of a coordination
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"start": self.start, "end": self.end, "text": self.text, "head": list(self.head)}

@@ -11,3 +11,8 @@ class InputError(KosoadoError, ValueError):
 
 class KnowledgeError(KosoadoError):
     """A knowledge-base folder, or a file in it, cannot be used."""
+
+
+def check_probability(threshold: object) -> None:
+    if not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
+        raise InputError(f"threshold={threshold} is not a probability: give a number from 0 to 1")

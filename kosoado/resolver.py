@@ -12,7 +12,7 @@ from kosoado.engine.engine import Engine, Method
 from kosoado.engine.findings import findings_of
 from kosoado.engine.models import Models
 from kosoado.engine.properties import Scoring
-from kosoado.errors import InputError
+from kosoado.errors import InputError, check_probability
 from kosoado.files import BATCH_CHARACTERS, MAX_CHARACTERS
 from kosoado.knowledge.base import KnowledgeBase
 from kosoado.result import Result
@@ -55,22 +55,37 @@ class Resolver:
         return partial(Resolver, **self._options), ()  # type: ignore[arg-type]
 
     def resolve(
-        self, text: Any, *, lang: Language | None = None, lines: Lines = "auto", explain: bool = False
+        self,
+        text: Any,
+        *,
+        lang: Language | None = None,
+        lines: Lines = "auto",
+        explain: bool = False,
+        threshold: float = 0,
     ) -> Result:
         """`text` is a str; or a rhoknp `Document` or pyknp `BList`s, whose parse is kept."""
-        return next(self.resolve_many([text], lang=lang, lines=lines, explain=explain))
+        return next(self.resolve_many([text], lang=lang, lines=lines, explain=explain, threshold=threshold))
 
     def resolve_many(
-        self, texts: Iterable[Any], *, lang: Language | None = None, lines: Lines = "auto", explain: bool = False
+        self,
+        texts: Iterable[Any],
+        *,
+        lang: Language | None = None,
+        lines: Lines = "auto",
+        explain: bool = False,
+        threshold: float = 0,
     ) -> Iterator[Result]:
         """Lazily, in order. Each text is what `resolve` takes, or a mapping with "text" and perhaps "id" and "meta"."""
         _check("lang", lang, (*get_args(Language), None))
         _check("lines", lines, get_args(Lines))
-        if isinstance(texts, str | bytes | Mapping):
+        check_probability(threshold)
+        if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
             raise InputError("resolve_many takes a list or another iterable of texts: for one text, use resolve")
-        return self._stream(texts, lang, lines, explain)
+        return self._stream(texts, lang, lines, explain, threshold)
 
-    def _stream(self, texts: Iterable[Any], lang: Language | None, lines: Lines, explain: bool) -> Iterator[Result]:
+    def _stream(
+        self, texts: Iterable[Any], lang: Language | None, lines: Lines, explain: bool, threshold: float
+    ) -> Iterator[Result]:
         failures: list[InputError] = []
 
         def unresolved() -> Iterator[Result]:
@@ -80,7 +95,7 @@ class Resolver:
                 failures.append(error)
 
         for results in batched(unresolved(), lambda result: len(result.text) + 20, BATCH_CHARACTERS):
-            resolve_batch(self._parser, self._engine, results, explain=explain)
+            resolve_batch(self._parser, self._engine, results, explain=explain, threshold=threshold)
             yield from results
         if failures:
             raise failures[0]
@@ -95,13 +110,12 @@ def _unresolved(source: Any, lang: Language | None, lines: Lines) -> Result:
 
 
 def _document(source: Any, lang: Language | None, lines: Lines) -> Document:
-    if not isinstance(source, str):
-        from kosoado.syntax.knp import as_rhoknp, document_of
+    if not isinstance(source, str | Document):
+        from kosoado.syntax.knp import from_objects
 
-        parsed = as_rhoknp(source)
-        if not parsed.is_knp_required():
-            return document_of(parsed)
-        source = parsed.text
+        source = from_objects(source)
+    if isinstance(source, Document):
+        return source
     if len(source) > MAX_CHARACTERS:
         raise InputError(
             f"the text has {len(source):,} characters, and the limit is {MAX_CHARACTERS:,}: split it into documents"
@@ -110,7 +124,9 @@ def _document(source: Any, lang: Language | None, lines: Lines) -> Document:
 
 
 @without_garbage_collection()
-def resolve_batch(parser: Parser, engine: Engine, results: list[Result], *, explain: bool = False) -> None:
+def resolve_batch(
+    parser: Parser, engine: Engine, results: list[Result], *, explain: bool = False, threshold: float = 0
+) -> None:
     """Fills in results whose documents are segmented."""
     parser.parse([result.document for result in results])
     for lang in get_args(Language):
@@ -118,6 +134,8 @@ def resolve_batch(parser: Parser, engine: Engine, results: list[Result], *, expl
             settings = engine.settings(lang)
             reading = engine.read([result.document for result in own], lang, settings)
             for result, found in zip(
-                own, findings_of(reading, engine.decide(reading, settings), settings, explain=explain), strict=True
+                own,
+                findings_of(reading, engine.decide(reading, settings), settings, explain=explain, threshold=threshold),
+                strict=True,
             ):
                 result.links, result.noun_phrases, result.entities = found

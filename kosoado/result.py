@@ -57,7 +57,7 @@ class Result:
 
         return records_of(self)
 
-    def to_networkx(self) -> "networkx.MultiDiGraph":
+    def to_networkx(self) -> networkx.MultiDiGraph:
         """Entities, predicates and exophors as nodes, and links as edges from the anaphor."""
         from kosoado.output.graph import graph_of
 
@@ -65,7 +65,7 @@ class Result:
 
     def rewrite(
         self, *, threshold: float | None = None, author: str | None = None, reader: str | None = None
-    ) -> "Rewrite":
+    ) -> Rewrite:
         """The text with omitted arguments put back and pronouns replaced, by links that score `threshold` or more."""
         from kosoado.output.rewriting import rewrite
 

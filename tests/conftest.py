@@ -1,11 +1,14 @@
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
 
-from kosoado import Resolver
+from kosoado import KosoadoError, Resolver
+from kosoado.cli import app
 from kosoado.db.folder import Folder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -41,6 +44,23 @@ def run(*arguments, stdin="", cwd=None):
     data = stdin.encode() if isinstance(stdin, str) else stdin
     done = subprocess.run([*COMMAND, *map(str, arguments)], input=data, capture_output=True, cwd=cwd, check=False)
     return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def call(*arguments, stdin=""):
+    """As `run`, but in this process, which is quicker. Any error that would be a traceback is raised."""
+    done = CliRunner().invoke(app, list(map(str, arguments)), input=stdin)
+    if not isinstance(done.exception, KosoadoError | OSError | SystemExit | None):
+        raise done.exception
+    message = str(done.exception) if isinstance(done.exception, KosoadoError | OSError) else ""
+    return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr + message)
+
+
+def wait_for(condition):
+    for _ in range(2400):
+        if found := condition():
+            return found
+        time.sleep(0.05)
+    pytest.fail("it never happened")
 
 
 def refusal(done):

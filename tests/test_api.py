@@ -7,6 +7,7 @@ import pytest
 from conftest import MOHAN, TARO
 
 from kosoado import InputError, KnowledgeError, Resolver
+from kosoado.training.guard import guard_set
 
 TEXTS = [
     TARO,
@@ -24,7 +25,9 @@ def alone(resolver):
 
 
 def test_a_result_does_not_depend_on_its_batch(resolver):
-    assert [result.to_dict() for result in resolver.resolve_many(TEXTS)] == alone(resolver)
+    texts = TEXTS + [gold["text"] for gold in guard_set("ja")[::3] + guard_set("hi")[::4]]
+    together = [result.to_dict() for result in resolver.resolve_many(texts, explain=True)]
+    assert together == [resolver.resolve(text, explain=True).to_dict() for text in texts]
 
 
 @pytest.mark.parametrize("method", ["classic", "full"])

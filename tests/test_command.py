@@ -1,12 +1,17 @@
 import json
 import lzma
+import shlex
 import signal
 import subprocess
 import sys
+import unicodedata
 
 import pytest
-from conftest import COMMAND, DATA, MOHAN, TARO, refusal, run
+from conftest import COMMAND, DATA, MOHAN, TARO, call, refusal, run
 
+from kosoado.db import schema
+from kosoado.db.folder import SHIPPED, Folder
+from kosoado.db.store import open_store, read_columns, write_columns
 from kosoado.files import read_text
 
 CLASSIC = ("resolve", "--method", "classic")
@@ -30,14 +35,15 @@ def test_help_loads_no_engine():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=False).returncode == 0
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jp"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp932", "euc_jp", "iso2022_jp"])
 @pytest.mark.parametrize(
     "text",
     [TARO + "\r\n", "山田さんはﾊﾟｿｺﾝを買った｡", "猫が寝た。", TARO * 50_000],
     ids=["crlf", "half-width", "short", "long"],
 )
 def test_the_encoding_is_told(tmp_path, text, encoding):
-    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    text = unicodedata.normalize("NFKC", text) if encoding == "iso2022_jp" else text  # it has no half-width kana
+    (tmp_path / "a.txt").write_bytes(("\ufeff" * (encoding == "utf-16-be") + text).encode(encoding))
     assert read_text(tmp_path / "a.txt") == text
 
 
@@ -78,11 +84,29 @@ def test_a_bad_line_is_reported_and_the_others_are_resolved():
         (["-", "-o", "nowhere/out.tsv"], TARO, "its folder does not exist"),
         (["-", "--threshold", "2"], TARO, "--threshold"),
         (["-"], "あ" * 5_000_001, "5,000,000"),
+        (["-", "-o", "out.xlsx"], TARO, "no format is known"),
+        (["-", "--threshold", "nan"], TARO, "--threshold"),
+        *((["-", "--encoding", name], TARO, name) for name in ("hex", "idna", "rot13", "undefined")),
     ],
-    ids=range(12),
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
-def test_an_error_is_one_message(tmp_path, arguments, stdin, message):
-    assert message in refusal(run(*CLASSIC, *arguments, stdin=stdin, cwd=tmp_path))
+def test_an_error_is_one_message(tmp_path, monkeypatch, arguments, stdin, message):
+    monkeypatch.chdir(tmp_path)
+    assert message in refusal(call(*CLASSIC, *arguments, stdin=stdin))
+
+
+@pytest.mark.parametrize("ending", ["gz", "bz2", "xz", "zst"])
+def test_output_is_compressed_as_its_name_says(tmp_path, ending):
+    call(*CLASSIC, "--text", TARO, "-o", tmp_path / f"out.jsonl.{ending}")
+    assert json.loads(read_text(tmp_path / f"out.jsonl.{ending}"))["text"] == TARO
+    assert not (tmp_path / f"out.jsonl.{ending}").read_bytes().startswith(b"{")
+
+
+@pytest.mark.parametrize(("name", "descriptor"), [("/dev/stdout", 1), ("/dev/fd/3", 3)])
+def test_an_open_stream_is_added_to(tmp_path, name, descriptor):
+    command = shlex.join([*COMMAND, *CLASSIC, "--text", "猫が寝た。", "--to", "text", "-o", name])
+    subprocess.run(["sh", "-c", f"echo before >log; {command} {descriptor}>>log"], cwd=tmp_path, check=True)
+    assert (tmp_path / "log").read_text("utf-8") == "before\n猫が寝た。"
 
 
 def test_output_never_overwrites_an_input_or_a_good_file_with_nothing(tmp_path):
@@ -131,8 +155,15 @@ def test_an_interrupted_run_ends_quietly_and_leaves_no_file(tmp_path, stop):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_threshold_drops_weak_links():
-    assert json.loads(run(*CLASSIC, "--text", TARO, "--to", "jsonl", "--threshold", 1).stdout)["links"] == []
+def test_the_threshold_drops_weak_links_and_parts_their_entities():
+    text = "田中さんが駅に着いた。彼は切符を買った。それから彼は電車に乗った。切符は高かった。"
+    for threshold in (0, 0.5, 0.8, 0.9, 1):
+        found = json.loads(call(*CLASSIC, "--text", text, "--to", "jsonl", "--threshold", threshold).stdout)
+        joins = [link for link in found["links"] if link["kind"] == "direct" and link["antecedent"]]
+        assert all(link["score"] >= threshold for link in found["links"])
+        assert sum(len(entity["mentions"]) - 1 for entity in found["entities"]) == len(joins)
+        assert bool(joins) or threshold > 0.5
+    assert found["entities"] == []
 
 
 def test_evaluate_scores_a_knp_corpus():
@@ -140,3 +171,16 @@ def test_evaluate_scores_a_knp_corpus():
         figures = json.loads(run("evaluate", DATA / "tiny.knp", *options).stdout)
         assert figures["zero_in_text"] >= 50
         assert (figures["definite_np"], figures["items"]["zero_in_text"]) == (100, 2)
+
+
+def test_without_the_thesaurus_its_vectors_and_classes_make_no_difference(kb):
+    def figures():
+        return call(
+            "evaluate", SHIPPED / "guard/ja.jsonl", "--method", "classic", "--without", "thesaurus", "--kb", kb
+        ).stdout
+
+    before = figures()
+    with open_store(Folder(kb).own("knowledge.sqlite"), "rw") as connection:
+        nouns = read_columns(connection, schema.nouns)
+        write_columns(connection, schema.nouns, nouns | {name: nouns[name][::-1] for name in ("vector", "senses")})
+    assert figures() == before != ""

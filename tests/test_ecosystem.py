@@ -1,10 +1,14 @@
 """Each format and hook, against the real library."""
 
 import json
+import subprocess
+import sys
+import unicodedata
+from pathlib import Path
 
 import pytest
 import rhoknp
-from conftest import DATA, MOHAN, TARO, answer, refusal, run
+from conftest import DATA, MOHAN, TARO, answer, call, refusal, run
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,6 +16,7 @@ from kosoado import InputError
 from kosoado.output import knp
 from kosoado.output.formats import Options
 from kosoado.syntax.knp import read_knp
+from kosoado.training.guard import guard_set
 
 TINY = (DATA / "tiny.knp").read_text("utf-8")
 
@@ -79,6 +84,42 @@ def test_damaged_knp_is_refused_clearly_or_resolved(classic, changes):
         assert all(link.anaphor.text in result.text for result in results for link in result.links)
 
 
+def knp_results(tmp_path, text):
+    (tmp_path / "a.knp").write_text(text, "utf-8")
+    done = call("resolve", tmp_path / "a.knp", "--method", "classic", "--to", "jsonl")
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("names", [("甲.txt", "乙.txt"), ("a/b", "a/c"), ("same", "same")])
+def test_knp_documents_are_told_apart_whatever_their_ids(tmp_path, names):
+    results = knp_results(tmp_path, "".join(TINY.replace("tiny", name) for name in names))
+    assert [(result["id"], len(result["sentences"])) for result in results] == [(name, 3) for name in names]
+    assert json.loads(call("evaluate", tmp_path / "a.knp", "--method", "classic").stdout)["items"]["zero_in_text"] == 4
+
+
+@pytest.mark.parametrize("space", ["\\ ", "\\␣", " "])
+def test_knp_keeps_a_space_and_passes_over_complaints(tmp_path, space):
+    line = f"{space} {space} {space} 特殊 1 空白 6 * 0 * 0 NIL\n"
+    text = TINY.replace("* 2D\n+ 2D\n本", line + "* 2D\n+ 2D\n本").replace("# S-ID", ";; Cannot detect scopes.\n# S-ID")
+    assert [result["text"] for result in knp_results(tmp_path, text)] == [
+        "太郎は 本を買った。家で読んだ。その本は面白かった。"
+    ]
+
+
+def test_conllu_passes_the_validator(tmp_path):
+    texts = [gold["text"] for lang in ("ja", "hi") for gold in guard_set(lang)]
+    texts += [
+        unicodedata.normalize("NFD", "弟がバスで出かけた。"),
+        "ल\u095cकी हँसी। वह खुश थी।",
+        "経済産業省と文部科学省は 省内の A B を（後で）見た。",
+    ]
+    lines = "".join(json.dumps({"id": "same", "text": text}) + "\n" for text in texts)
+    call("resolve", "-", "--from", "jsonl", "--method", "classic", "-o", tmp_path / "a.conllu", stdin=lines)
+    validator = [Path(sys.executable).with_name("udvalidate"), "--lang", "ud", "--level", "2", "--coref"]
+    done = subprocess.run([*validator, tmp_path / "a.conllu"], capture_output=True, text=True, check=False)
+    assert (done.returncode, "PASSED" in done.stderr) == (0, True), done.stderr[:2000]
+
+
 def test_udapi_reads_entities_zeros_and_bridging():
     from udapi.core.document import Document
 
@@ -122,6 +163,19 @@ def test_spacy_blank_pipeline():
     import spacy
 
     check_pipeline(spacy.blank("hi"), MOHAN, ["मोहन", "उसने"])
+
+
+def test_spacy_takes_options_and_leaves_no_stale_groups():
+    import spacy
+
+    nlp = spacy.blank("hi")
+    nlp.add_pipe("kosoado", config={"method": "classic"})
+    doc = nlp(MOHAN, component_cfg={"kosoado": {"explain": True, "batch_size": 5}})
+    assert "evidence" in doc._.kosoado["links"][0]
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["मोहन", "उसने"]
+    doc.spans["mine"] = [doc[:1]]
+    (again,) = nlp.pipe([doc], component_cfg={"kosoado": {"threshold": 1}})
+    assert list(again.spans) == ["mine"]
 
 
 @pytest.mark.ginza

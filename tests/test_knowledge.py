@@ -1,16 +1,18 @@
 import gzip
 import json
+import re
+import shutil
 import socket
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import COMMAND, DATA, TARO, answer, append, refusal, run
+from conftest import COMMAND, DATA, MOHAN, TARO, answer, append, call, refusal, run, wait_for
 
 from kosoado import KnowledgeError, Resolver
 from kosoado.db import schema
@@ -18,8 +20,10 @@ from kosoado.db.folder import SHIPPED, Folder
 from kosoado.db.store import open_store, read_columns
 from kosoado.knowledge.base import KnowledgeBase
 from kosoado.knowledge.building import build
+from kosoado.knowledge.corpus import Corpus
 from kosoado.knowledge.counting import examples_of
 from kosoado.knowledge.frames import SLOTS
+from kosoado.knowledge.ledger import Ledger
 from kosoado.syntax.parser import Parser, segment
 
 DOMAIN = "".join(
@@ -35,7 +39,7 @@ def knowledge(folder):
 def built(folder, text, **options):
     corpus = folder.parent / "corpus.txt"
     corpus.write_text(text, "utf-8")
-    return build(Folder(folder), [corpus], jobs=1, **options)
+    return build(Folder(folder), Corpus([corpus]), jobs=1, **options)
 
 
 def contents(folder):
@@ -49,14 +53,6 @@ def contents(folder):
 
 def same_contents(first, second):
     return all(np.array_equal(a, b) for a, b in zip(contents(first), contents(second), strict=True))
-
-
-def wait_for(condition):
-    for _ in range(2400):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("it never happened")
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +93,7 @@ def test_only_unambiguous_attachments_are_examples():
 
 
 def test_a_build_adds_clustered_frames_and_keeps_the_rest(kb, classic):
-    assert built(kb, DOMAIN).sentences == 18
+    assert built(kb, DOMAIN) == 18
     ours = knowledge(kb)
     assert {frozenset(frame.slots["wo"].examples) for frame in ours.frames("ズンドコする")} == {
         frozenset("犬猫馬"),
@@ -138,8 +134,46 @@ def test_a_corpus_saved_another_way_is_not_counted_twice(kb, tmp_path):
     built(kb, DOMAIN)
     before = knowledge(kb).frames("ズンドコする")
     (tmp_path / "again.txt.gz").write_bytes(gzip.compress(DOMAIN.replace("\n", "\r\n").encode("cp932")))
-    assert build(Folder(kb), [tmp_path / "again.txt.gz"], jobs=1) == (0, 0, 1)
+    assert build(Folder(kb), Corpus([tmp_path / "again.txt.gz"]), jobs=1) == 0
     assert knowledge(kb).frames("ズンドコする") == before
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "name", "added"),
+    [
+        (DOMAIN, DOMAIN + "猫が寝た。\n", "corpus.txt", 1),
+        (DOMAIN, DOMAIN + DOMAIN, "corpus.txt", 18),
+        (DOMAIN, "猫が寝た。\n" + DOMAIN, "renamed.txt", 1),
+        ("猫が寝た。", "猫が寝た。犬が走った。", "corpus.txt", 1),
+        ("猫が寝た\n犬が走った\n", "猫が寝た\n犬が走った\n鳥が鳴いた\n", "corpus.txt", 1),
+        (DOMAIN, DOMAIN.split()[0] + TARO + "猫が寝た。", "another.txt", 4),
+    ],
+    ids=["appended", "repeated", "prepended", "same line", "unpunctuated", "another corpus"],
+)
+def test_a_corpus_that_has_grown_adds_only_its_new_sentences(tmp_path, first, second, name, added):
+    def unknown(name, text):
+        (tmp_path / name).write_text(text, "utf-8")
+        with open_store(tmp_path / "store", "rw" if (tmp_path / "store").exists() else "rwc") as connection:
+            ledger = Ledger(connection)
+            texts = [shard.text for shard in Corpus([tmp_path / name]).shards(ledger, tmp_path)]
+            connection.execute(schema.counted.insert(), ledger.rows)
+        return len(re.findall(r"[^。\n]+", "".join(texts)))
+
+    unknown("corpus.txt", first)
+    assert unknown(name, second) == added
+
+
+def test_a_build_counts_appended_lines_once_spares_other_files_and_says_what_it_skipped(kb, tmp_path):
+    mine = [kb / ".build/notes.txt", kb / ".lock", tmp_path / "texts/slides.pdf", tmp_path / "texts/english.txt"]
+    for path in mine:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("Mine.")
+    for _ in range(2):
+        append(tmp_path / "texts/log.txt", "技師が書類をズンドコした。\n" * 5)
+        said = call("kb", "build", kb, tmp_path / "texts").stderr
+    assert [frame.count for frame in knowledge(kb).frames("ズンドコする")] == [10]
+    assert [path.read_text() for path in mine] == ["Mine."] * 4
+    assert re.search(r"Added 5 .* 5 more were counted already.*slides.pdf: .*english.txt: not Japanese", said, re.S)
 
 
 def test_replace_drops_the_frames_and_keeps_the_thesaurus(kb):
@@ -163,12 +197,12 @@ def test_a_failed_build_leaves_the_store_as_it_was(kb, tmp_path, content, messag
 def test_a_killed_build_harms_nothing_and_resumes(kb, large):
     corpus, expected = large
     with subprocess.Popen([*COMMAND, "kb", "build", kb, corpus, "--jobs", "1"], stderr=subprocess.DEVNULL) as building:
-        wait_for(lambda: any(kb.glob(".build/*.npz")))
+        wait_for(lambda: any(kb.glob(".kosoado-work/build/*.npz")))
         with pytest.raises(KnowledgeError, match="another kosoado is writing"):
             built(kb, DOMAIN)
         assert answer(Resolver(kb=kb, method="classic").resolve(TARO), "読んだ", "ga") == "太郎"
         building.kill()
-    finished = len(list(kb.glob(".build/*.npz")))
+    finished = len(list(kb.glob(".kosoado-work/build/*.npz")))
     assert same_contents(kb, SHIPPED)
     assert run("kb", "build", kb, corpus, "--jobs", 2).stderr.count("Counted shard") == 5 - finished
     assert same_contents(kb, expected)
@@ -185,13 +219,13 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_store(kb, large, tmp_path
         ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
     )
     processes = [subprocess.Popen([*dask, "scheduler", "--port", str(port), *local], **quiet)]
-    processes += [
-        subprocess.Popen([*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local], **quiet) for _ in range(2)
-    ]
     try:
         from distributed import Client
 
         with Client(address, timeout=60) as client:
+            assert "has no workers" in refusal(run("kb", "build", kb, corpus, "--scheduler", address))
+            worker = [*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local]
+            processes += [subprocess.Popen(worker, **quiet) for _ in range(2)]
             client.wait_for_workers(2, timeout=60)
             processes.append(subprocess.Popen([*COMMAND, "kb", "build", kb, corpus, "--scheduler", address], **quiet))
             wait_for(lambda: all(client.processing().values()))
@@ -202,6 +236,7 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_store(kb, large, tmp_path
             process.kill()
             process.wait()
     assert same_contents(kb, expected)
+    assert "does not answer" in refusal(run("kb", "build", kb, DATA / "tiny.knp", "--scheduler", address))
 
 
 def test_init_never_overwrites(kb):
@@ -258,3 +293,37 @@ def test_show():
     assert len(run("kb", "show", "積む", "--to", "tsv").stdout.splitlines()) == len(frames) + 1
     assert "animal.n.01" in run("kb", "show", "犬").stdout
     assert "knows nothing" in refusal(run("kb", "show", "ポピャラニョ"))
+
+
+def test_show_gives_the_associations_of_a_noun_and_of_no(kb):
+    built(kb, "ズンドコ装置の屋根が壊れた。\n" * 3, replace=True)
+    assert "…の屋根     装置 3" in call("kb", "show", "屋根", "--kb", kb).stdout
+    assert call("kb", "show", "の", "--kb", kb, "--to", "tsv").stdout == "modifier\thead\tcount\n装置\t屋根\t3\n"
+
+
+@pytest.mark.parametrize(
+    "name", [path.name for path in sorted(SHIPPED.glob("models/*")) if path.stem != "encoder"][::3]
+)
+def test_check_finds_a_truncated_model(kb, name):
+    (kb / "models" / name).write_bytes((SHIPPED / "models" / name).read_bytes()[:-200])
+    assert name in refusal(call("kb", "check", kb))
+
+
+@pytest.mark.parametrize("name", ["ja-head.onnx", "ja-classifier.npz"])
+def test_check_finds_one_changed_byte_in_a_model(kb, name):
+    data = bytearray((SHIPPED / "models" / name).read_bytes())
+    data[len(data) // 2] ^= 1
+    (kb / "models" / name).write_bytes(data)
+    assert name in refusal(call("kb", "check", kb))
+
+
+def test_japanese_works_without_the_non_commercial_files(tmp_path):
+    def link_all_but_hindi(source, target):
+        if not re.search(r"data/(models/hi-|gazetteers/hi/)", source):
+            Path(target).symlink_to(source)
+
+    shutil.copytree(SHIPPED.parent, tmp_path / "kosoado", copy_function=link_all_but_hindi)
+    (tmp_path / "kosoado/data/gazetteers/hi").rmdir()
+    assert "ガ = 太郎" in run("resolve", "--text", TARO, cwd=tmp_path).stdout
+    assert run("kb", "init", "kb", cwd=tmp_path).returncode == run("kb", "check", "kb", cwd=tmp_path).returncode == 0
+    assert "hi-parser.onnx is missing" in refusal(run("resolve", "--text", MOHAN, cwd=tmp_path))

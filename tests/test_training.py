@@ -1,19 +1,21 @@
 import json
 import random
+import re
 
 import pytest
-from conftest import DATA, MOHAN, TARO, answer, refusal, run
+from conftest import DATA, MOHAN, TARO, answer, call, refusal, run
 
 from kosoado import Resolver
 from kosoado.db.folder import Folder
 from kosoado.knowledge.base import KnowledgeBase
 from kosoado.syntax.parser import Parser, segment
+from kosoado.training.guard import guard_set
 
 trainers = pytest.mark.trainers
 
 
 def train(*arguments):
-    done = run("train", *arguments)
+    done = call("train", *arguments, "--force")
     assert done.returncode == 0, done.stderr
     return done.stderr
 
@@ -21,6 +23,11 @@ def train(*arguments):
 def write_lines(path, documents):
     path.write_text("".join(json.dumps(document) + "\n" for document in documents))
     return path
+
+
+@pytest.fixture(autouse=True)
+def small_guard_sets(monkeypatch):
+    monkeypatch.setattr("kosoado.training.guard.guard_set", lambda lang: guard_set(lang)[:15])
 
 
 @pytest.fixture
@@ -68,6 +75,46 @@ def test_a_test_split_is_never_trained_on(kb, tmp_path):
         [{"text": TARO, "split": "test", "nouns": [{"start": 3, "end": 4, "property": "generic"}]}],
     )
     assert "no labels to train" in refusal(run("train", kb, labels))
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        ({"nouns": None}, "nouns needs a list"),
+        ({"nouns": [{"start": 3, "end": 400, "property": "generic"}]}, "outside the text"),
+        ({"pronouns": [{"start": 0, "end": 1}]}, 'needs "antecedents"'),
+        ({"anaphors": [{"start": 0, "end": 1, "kind": "zero", "entity": 2}]}, 'indexes "entities"'),
+        ({"anaphors": [{"start": 0, "end": 1, "kind": "zero", "exophor": "me"}]}, "unknown exophor"),
+        ({"relations": []}, 'needs "runs"'),
+        ({"nouns": [], "text": 5}, "text needs a string"),
+    ],
+)
+def test_malformed_labels_are_named_with_their_line(tmp_path, labels, message):
+    said = refusal(call("evaluate", write_lines(tmp_path / "labels.jsonl", [{"text": TARO} | labels])))
+    assert "labels.jsonl, line 1: " in said
+    assert message in said
+
+
+def test_weights_that_do_worse_are_not_kept(kb, tmp_path):
+    wrong = [
+        {"text": gold["text"], "nouns": [noun | {"property": "indefinite"} for noun in gold["nouns"]]}
+        for gold in guard_set("ja")
+    ]
+    said = refusal(call("train", kb, write_lines(tmp_path / "labels.jsonl", wrong)))
+    assert re.search(r"ja classic property +[\d.]+ +[\d.]+ +worse", said)
+    assert "keeps its old ones" in said
+    assert list(kb.glob("models/*")) == []
+
+
+@trainers
+def test_a_head_keeps_its_encoder_when_the_other_language_is_tuned(kb, corpus, hindi, pretrained):
+    options = "--part", "encoder", "--epochs", 2
+    train(kb, corpus, hindi, *options, "--from-scratch", "--pretrained", pretrained, "--layers", 1)
+    before = Resolver(kb=kb).resolve(MOHAN).to_dict()
+    train(kb, corpus, *options)
+    assert Resolver(kb=kb).resolve(MOHAN).to_dict() == before
+    next(kb.glob("models/encoder-*.onnx")).unlink()
+    assert "hi-head.onnx was fitted on is damaged, changed or gone" in refusal(call("kb", "check", kb))
 
 
 @trainers
@@ -154,6 +201,7 @@ def test_the_hindi_parser_learns_from_the_treebank_format(kb, tmp_path):
 @trainers
 def test_a_store_can_start_from_a_thesaurus(kb):
     from kosoado.knowledge.building import build
+    from kosoado.knowledge.corpus import Corpus
     from kosoado.training.thesaurus import write_thesaurus
 
     senses = {"犬": ["dog"], "猫": ["cat"], "本": ["book"], "雑誌": ["magazine"]}
@@ -162,7 +210,7 @@ def test_a_store_can_start_from_a_thesaurus(kb):
     )
     for rules in kb.glob("rules/*.toml"):
         rules.write_text("")
-    build(Folder(kb), [DATA / "tiny.knp"], jobs=1)
+    build(Folder(kb), Corpus([DATA / "tiny.knp"]), jobs=1)
     knowledge = KnowledgeBase(Folder(kb))
     assert knowledge.noun("犬").classes == [["dog", "animal"]]
     assert knowledge.similarity("犬", "猫") > knowledge.similarity("犬", "本")

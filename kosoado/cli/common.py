@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+_NAMED = 20
 Kb = Annotated[
     Path | None, typer.Option("--kb", metavar="DIR", help="A knowledge-base folder, in place of the shipped one.")
 ]
@@ -33,3 +34,11 @@ Texts = Annotated[
 
 def complain(message: object) -> None:
     print(f"kosoado: {message}", file=sys.stderr)
+
+
+def report_skipped(skipped: list[tuple[str, str]]) -> None:
+    """A line for each reason, with the first few files."""
+    for reason in dict.fromkeys(reason for _, reason in skipped):
+        names = [name for name, own in skipped if own == reason]
+        more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+        complain(f"skipped {', '.join(names[:_NAMED])}{more}: {reason}")

@@ -65,6 +65,8 @@ def evaluate(
         raise InputError(
             "--search, --distance and --scoring are configurations of the paper's method: add --method classic"
         )
+    if method == "classic" and {Kind.CLASSIFIER, Kind.CONTEXT} & {*(without or ())}:
+        raise InputError("--without classifier and --without context leave the other of two models: use --method full")
     if gold_phrases and not all(map(is_knp, corpora)):
         raise InputError("--gold-phrases needs a corpus in KNP format")
     folder = Folder.open(kb)
@@ -75,6 +77,9 @@ def evaluate(
         if not golds:
             raise InputError("the corpus holds no annotated document: give KNP files, or JSON Lines in the gold format")
         variant = Variant(search, distance, scoring, hindi, frozenset(map(str, without or ())))
-        engine = Engine(Models(KnowledgeBase(folder)), method, property_scoring, variant)
+        knowledge = KnowledgeBase(folder)
+        if Kind.THESAURUS in variant.without:  # its vectors also reach the classifier, the frames and the tournaments
+            knowledge.thesaurus = knowledge.thesaurus.blank()
+        engine = Engine(Models(knowledge), method, property_scoring, variant)
         figures = getattr(reports, report.replace("-", "_"))(golds, Parser(folder), engine)
     print(json.dumps(figures, ensure_ascii=False, indent=1))

@@ -18,7 +18,7 @@ app = typer.Typer(no_args_is_help=True, help="Make, extend, check and look into 
 _SHOWN = 10  # examples of a slot
 
 
-def _open(directory: Path | None) -> "KnowledgeBase":
+def _open(directory: Path | None) -> KnowledgeBase:
     from kosoado.db.folder import Folder
     from kosoado.knowledge.base import KnowledgeBase
 
@@ -57,31 +57,29 @@ def build(
     """Add a Japanese corpus's case frames and noun associations."""
     from kosoado.db.folder import Folder
     from kosoado.knowledge import building
+    from kosoado.knowledge.corpus import Corpus
 
-    files = building.corpus_files(corpora)
+    corpus = Corpus(corpora, encoding, lines)
     folder = Folder.open_or_create(directory)
     _open(directory).update_store()  # a broken rule is better found now than after the build
 
     def show(message: str) -> None:
         print(f"\r{message}\033[K" if sys.stderr.isatty() else f"{message}\n", end="", file=sys.stderr, flush=True)
 
-    built = building.build(
-        folder, files, replace=replace, jobs=jobs, scheduler=scheduler, encoding=encoding, lines=lines, progress=show
-    )
-    known = (
-        f" {built.known_shards} of {built.known_shards + built.shards} shards were in the store already."
-        if built.known_shards
-        else ""
-    )
-    show(f"Added {built.sentences:,} sentences to {directory}.{known}" + "\n" * sys.stderr.isatty())
+    added = building.build(folder, corpus, replace=replace, jobs=jobs, scheduler=scheduler, progress=show)
+    known = f" {corpus.known_sentences:,} more were counted already." * bool(corpus.known_sentences)
+    show(f"Added {added:,} sentences to {directory}.{known}" + "\n" * sys.stderr.isatty())
+    common.report_skipped(corpus.skipped)
 
 
 @app.command()
 def check(directory: common.Directory) -> None:
     """Validate the files, and say what the store holds."""
     from kosoado.output.pretty import aligned
+    from kosoado.training.guard import check_models
 
     knowledge = _open(directory)
+    check_models(knowledge.folder)
     contents = knowledge.check() | {f"sentences from {name}": count for name, count in knowledge.corpora.items()}
     knowledge.update_store()
     print(f"{directory} is sound.", *aligned([[name, f"{count:>11,}"] for name, count in contents.items()]), sep="\n")
@@ -102,6 +100,8 @@ def show(
     from kosoado.output.tsv import rows_of
 
     knowledge = _open(kb)
+    if word.strip() == "の":
+        return _show_associations(knowledge, to)
     frames, noun = knowledge.frames(word), knowledge.noun(word)
     entries = [
         entry for lang in ("ja", "hi") for entry in knowledge.gazetteers.entries(lang, word.strip(), word.strip())
@@ -138,7 +138,21 @@ def show(
         print("\n\n".join(blocks))
 
 
-def _examples(frame: "CaseFrame", name: str) -> str:
+def _show_associations(knowledge: KnowledgeBase, to: str) -> None:
+    from kosoado.output.jsonl import line_of
+    from kosoado.output.pretty import aligned
+    from kosoado.output.tsv import rows_of
+
+    header, rows = ("modifier", "head", "count"), knowledge.associations(10 * _SHOWN)
+    if to == "jsonl":
+        print(*(line_of(dict(zip(header, row, strict=True))) for row in rows), sep="", end="")
+    elif to == "tsv":
+        print(rows_of([header, *rows]), end="")
+    else:
+        print(*aligned([[f"{modifier}の{head}", f"{count:,}"] for modifier, head, count in rows]), sep="\n")
+
+
+def _examples(frame: CaseFrame, name: str) -> str:
     slot = frame.slots.get(name)
     return (
         ", ".join(
@@ -149,7 +163,7 @@ def _examples(frame: "CaseFrame", name: str) -> str:
     )
 
 
-def _frame_text(frame: "CaseFrame") -> str:
+def _frame_text(frame: CaseFrame) -> str:
     slots = (name for name, slot in frame.slots.items() if slot.count >= frame.count / 20 and _examples(frame, name))
     return "\n".join(
         [
@@ -159,7 +173,7 @@ def _frame_text(frame: "CaseFrame") -> str:
     )
 
 
-def _frame_rows(frames: list["CaseFrame"]) -> list[tuple[object, ...]]:
+def _frame_rows(frames: list[CaseFrame]) -> list[tuple[object, ...]]:
     from kosoado.knowledge.frames import SLOTS
 
     slots = SLOTS[1 : SLOTS.index("no")]
@@ -170,7 +184,7 @@ def _frame_rows(frames: list["CaseFrame"]) -> list[tuple[object, ...]]:
     return [("predicate", "voice", "number", "count", *slots), *rows]
 
 
-def _noun_rows(noun: "Noun") -> list[tuple[object, ...]]:
+def _noun_rows(noun: Noun) -> list[tuple[object, ...]]:
     return [
         ("word", noun.word),
         ("category", " ".join([noun.category, *["<agent>"] * noun.agent]).strip()),
@@ -180,7 +194,7 @@ def _noun_rows(noun: "Noun") -> list[tuple[object, ...]]:
     ]
 
 
-def _noun_text(noun: "Noun") -> str:
+def _noun_text(noun: Noun) -> str:
     from kosoado.output.pretty import aligned
 
     return "\n".join(aligned([[str(name), str(value)] for name, value in _noun_rows(noun) if value]))

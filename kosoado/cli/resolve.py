@@ -2,23 +2,23 @@
 
 import gc
 import os
-import signal
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TextIO
 
 import typer
 
-from kosoado.batching import batched, ordered_map
+from kosoado.batching import batched
 from kosoado.cli import common
 from kosoado.cli.sources import Kind, Problem, Source, kind_of, sources_of
 from kosoado.errors import InputError
-from kosoado.files import BATCH_CHARACTERS, MAX_CHARACTERS, STANDARD_STREAM, ending_of, replacing
+from kosoado.files import BATCH_CHARACTERS, MAX_CHARACTERS, STANDARD_STREAM, ending_of, writing
 from kosoado.output.formats import BY_ENDING, FormatName, Options, format_named
+from kosoado.workers import mapped
 
 if TYPE_CHECKING:
     from kosoado.resolver import Resolver
@@ -63,22 +63,22 @@ def resolve(
         raise InputError('nothing to resolve: give a file, - for standard input, or --text "..."')
     files = files or ([] if text is not None else [STANDARD_STREAM])
     output = None if output == STANDARD_STREAM else output
-    to = to or BY_ENDING.get(ending_of(output) if output else "", "pretty")
+    to = to or _format_of(output)
     sources = chain(
         [] if text is None else [Source("text", text, "the text")],
         *(sources_of(file, kind, encoding) for file in files),
     )
     is_alone = len(files) + (text is not None) == 1 and all(kind_of(file, kind) == "text" for file in files)
     job = Job(
-        {"lang": lang, "lines": lines, "explain": explain or to == "html"},
+        {"lang": lang, "lines": lines, "explain": explain or to == "html", "threshold": threshold or 0},
         to,
         Options(1, is_alone, threshold, author, reader),
     )
     settings = {"kb": kb, "method": method, "property_scoring": property_scoring}
     batches = batched(enumerate(sources, 1), _size, BATCH_CHARACTERS)
     form, written, problems = format_named(to), 0, 0
-    with _opened(output, files) as stream:
-        for piece in chain.from_iterable(_run(job, settings, batches, jobs)):
+    with _opened(output, files) as stream, mapped(partial(_resolve_batch, job, settings), batches, jobs) as pieces:
+        for piece in chain.from_iterable(pieces):
             if isinstance(piece, Problem):
                 common.complain(piece.message)
                 problems += 1
@@ -100,49 +100,34 @@ def _size(numbered: Numbered) -> int:
     return 20 + (len(source.text) // (30 if source.knp_line else 1) if isinstance(source, Source) else 0)
 
 
-@contextmanager
-def _opened(output: Path | None, inputs: list[Path]) -> Iterator[TextIO]:
-    if output is None:
-        yield sys.stdout
-        return
-    if output.is_dir() or not output.parent.is_dir():
+def _format_of(output: Path | None) -> FormatName:
+    ending = ending_of(output) if output else ""
+    if ending and ending not in BY_ENDING:
+        raise InputError(f"no format is known by the ending of {output}: add --to, or use {', '.join(BY_ENDING)}")
+    return BY_ENDING.get(ending, "pretty")
+
+
+def _opened(output: Path | None, inputs: list[Path]) -> AbstractContextManager[TextIO]:
+    if output and (output.is_dir() or not output.parent.is_dir()):
         raise InputError(
             f"cannot write {output}: {'it is a folder' if output.is_dir() else 'its folder does not exist'}"
         )
-    stats = (
-        os.fstat(0) if file == STANDARD_STREAM else file.stat()
-        for file in inputs
-        if file == STANDARD_STREAM or file.exists()
-    )
-    if output.is_file() and any(os.path.samestat(output.stat(), stat) for stat in stats):
-        raise InputError(f"{output} is also an input, and would be overwritten: choose another name for -o")
-    with replacing(output) as path, path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
-        yield stream
+    written = _identity(output or 1)
+    if written and any(written == _identity(0 if file == STANDARD_STREAM else file) for file in inputs):
+        raise InputError(f"{output or 'standard output'} is also an input, and would be spoilt: choose another file")
+    return writing(output) if output else nullcontext(sys.stdout)
 
 
-def _run(
-    job: Job, settings: dict[str, Any], batches: Iterator[list[Numbered]], jobs: int
-) -> Iterator[list[str | Problem]]:
-    """Batches are the same for any number of jobs, and so is the output."""
-    first = list(islice(batches, 2 if jobs > 1 else 0))
-    work = partial(_resolve_batch, job, settings)
-    if len(first) < 2:
-        yield from map(work, chain(first, batches))
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from concurrent.futures.process import BrokenProcessPool
-
-    pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield from ordered_map(pool, work, chain(first, batches), 3 * jobs)
-    except BrokenProcessPool:
-        raise InputError("a job was killed, perhaps for want of memory: try fewer --jobs") from None
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+def _identity(file: Path | int) -> tuple[int, int] | None:
+    """Of a regular file, by its path or descriptor."""
+    if not os.path.isfile(file):  # noqa: PTH113
+        return None
+    status = os.stat(file)  # noqa: PTH116
+    return status.st_dev, status.st_ino
 
 
 @cache
-def _resolver(**settings: Any) -> "Resolver":
+def _resolver(**settings: Any) -> Resolver:
     from kosoado.resolver import Resolver
 
     resolver = Resolver(**settings)
@@ -157,15 +142,13 @@ def _resolve_batch(job: Job, settings: dict[str, Any], batch: Iterable[Numbered]
     ]
     good = [item for _, _, item in items if not isinstance(item, Problem)]
     results = iter(_resolver(**settings).resolve_many(good, **job.reading) if good else ())
-    write, threshold = format_named(job.to).write, job.options.threshold
+    write = format_named(job.to).write
     pieces: list[str | Problem] = []
     for number, where, item in items:
         if isinstance(item, Problem):
             pieces.append(item)
             continue
         result = next(results)
-        if threshold is not None:
-            result.links = [link for link in result.links if link.score >= threshold]
         try:
             if job.options.is_alone and not result.sentences:
                 message = f"{where} has no Japanese or Hindi in it, so there is nothing to resolve"
@@ -181,10 +164,10 @@ def _resolve_batch(job: Job, settings: dict[str, Any], batch: Iterable[Numbered]
 
 def _item(source: Source) -> dict[str, Any] | Problem:
     if source.knp_line:
-        from kosoado.syntax.knp import parse_document
+        from kosoado.syntax.knp import read_document
 
         try:
-            return {"id": source.id, "text": parse_document(source.text.split("\n"), source.where, source.knp_line)}
+            return {"id": source.id, "text": read_document(source.text.split("\n"), source.where, source.knp_line)}
         except InputError as error:
             return Problem(str(error))
     if len(source.text) > MAX_CHARACTERS:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kosoado.cli import common
-from kosoado.errors import InputError
+from kosoado.errors import InputError, KnowledgeError
 
 if TYPE_CHECKING:
+    from kosoado.db.folder import Folder
     from kosoado.training.recipes import Training
 
 
@@ -55,23 +56,32 @@ def train(
     share_hindi: Annotated[
         bool, typer.Option("--share-hindi", help="Let the Hindi labels change the encoder, and not only its head.")
     ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Keep the new weights even if the guard set's figures fall.")
+    ] = False,
 ) -> None:
     """Fit models to annotated documents, into a knowledge-base folder."""
     from kosoado.db.folder import Folder
     from kosoado.training.recipes import Training
+    from kosoado.training.staging import adopt, staging_over
 
     log = logging.getLogger("kosoado")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     folder = Folder.open_or_create(directory)
-    training = Training(
-        folder, from_scratch=from_scratch, epochs=epochs, pretrained=pretrained, layers=layers, share_hindi=share_hindi
-    )
     parts = [each for each in Part if each in (part or _USUAL)]
     if len(parts) > 1 and parts[0] in (Part.THESAURUS, Part.HINDI_PARSER):
         raise InputError(f"--part {parts[0]} reads a corpus of its own kind: run it alone")
-    try:
-        with folder.locked():
+    with folder.locked():
+        training = Training(
+            staging_over(folder),
+            from_scratch=from_scratch,
+            epochs=epochs,
+            pretrained=pretrained,
+            layers=layers,
+            share_hindi=share_hindi,
+        )
+        try:
             if parts == [Part.THESAURUS]:
                 training.thesaurus(corpora[0])
             elif parts == [Part.HINDI_PARSER]:
@@ -80,16 +90,46 @@ def train(
                 _read(training, corpora, ids or [], dev or [], dev_ids or [], texts)
                 for each in parts:
                     getattr(training, each)()
-    except ModuleNotFoundError as error:
-        raise InputError(f'this training needs {error.name}: install kosoado with its "train" extra') from None
-    finally:
-        print(*(f"Wrote {path}\n" for path in training.written), sep="", end="", file=sys.stderr)
-    if not training.written:
-        raise InputError(f"the corpus has no labels to train {', '.join(parts)} on: docs/training.md gives the formats")
+        except ModuleNotFoundError as error:
+            raise InputError(f'this training needs {error.name}: install kosoado with its "train" extra') from None
+        if not training.written:
+            raise InputError(
+                f"the corpus has no labels to train {', '.join(parts)} on: docs/training.md gives the formats"
+            )
+        if not _holds_up(folder, training) and not force:
+            raise InputError(
+                f"the new weights do worse on the guard set, so {directory} keeps its old ones. "
+                "Give more labels, or add --force if the loss on general text is intended"
+            )
+        for path in adopt(training.folder, training.written, folder):
+            print(f"Wrote {path}", file=sys.stderr)
+
+
+def _holds_up(folder: Folder, training: Training) -> bool:
+    from kosoado.output.pretty import aligned
+    from kosoado.training.guard import guard_figures
+
+    names = [path.name for path in training.written if path.name != "encoder.onnx"]
+    languages = sorted({"hi" if name.startswith("hi-") else "ja" for name in names})
+    figures = []
+    for when, own in (("before", folder), ("after", training.folder)):
+        try:
+            figures.append(guard_figures(own, languages))  # type: ignore[arg-type]
+        except KnowledgeError as error:
+            common.complain(f"no figures {when} training: {error}")
+            figures.append({})
+    before, after = figures
+    worse = [name for name in before if name not in after or not after[name].holds_up_to(before[name])]
+    rows = [
+        [name, *(str(own[name].percent) if name in own else "-" for own in figures), "worse" * (name in worse)]
+        for name in before | after
+    ]
+    print(*aligned([["guard set", "before", "after", ""], *rows]), sep="\n", file=sys.stderr)
+    return bool(after) and not worse
 
 
 def _read(
-    training: "Training", corpora: list[Path], ids: list[Path], dev: list[Path], dev_ids: list[Path], texts: Path | None
+    training: Training, corpora: list[Path], ids: list[Path], dev: list[Path], dev_ids: list[Path], texts: Path | None
 ) -> None:
     """Labels that name their split go where they say, and a test split is never read."""
     from kosoado.training.corpora import is_knp, read_gold

@@ -30,6 +30,12 @@ sources = Table(
     Column("corpus", Text, nullable=False),
     Column("sentences", Integer, nullable=False),
 )
+counted = Table(
+    "counted",
+    metadata,
+    Column("file", Text, nullable=False),  # a hash of its path
+    Column("sentences", LargeBinary, nullable=False),  # a key for each sentence that it added
+)
 rules, gazetteers = (
     Table(
         name,

@@ -67,7 +67,7 @@ def fit_slots(pairs: Pairs, predicates: np.ndarray, frame: np.ndarray | int, nam
     padded = np.full((len(predicates), column.max(initial=0) + 1), ANY)
     padded[owner, column] = nouns
     examples = frames.examples(slots.ravel()).reshape(len(predicates), -1)
-    cosines = thesaurus.vectors(examples) @ thesaurus.vectors(padded).transpose(0, 2, 1)
+    cosines = thesaurus.cosines(examples, padded)
     similarity = cosines.reshape(*slots.shape, -1, padded.shape[1]).max(2)[owner, :, column].clip(0, 1)
     takes_agent = frames.takes_agents(slots)[owner] & (table.flag("agent")[pairs.other] & pairs.in_text)[:, None]
     similarity = np.maximum(similarity, takes_agent * np.sqrt(agents)[owner])

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kosoado.arrays import ranks
+from kosoado.engine.matrix import Matrix
 from kosoado.engine.maxent import RuleWeights
 from kosoado.engine.pairs import Pairs
 from kosoado.engine.table import Column, Table, of
@@ -62,7 +63,7 @@ class Phrases(NamedTuple):
     neighbours: Array  # [phrase, NEIGHBOURS, then CHILDREN]
 
     @classmethod
-    def of(cls, table: Table, vocabulary: dict[str, dict[str, int]]) -> "Phrases":
+    def of(cls, table: Table, vocabulary: dict[str, dict[str, int]]) -> Phrases:
         features = np.zeros((len(table.rows) + 1, len(vocabulary)), np.int32)
         columns = phrase_features(table)
         for index, (name, rows) in enumerate(vocabulary.items()):
@@ -88,7 +89,7 @@ class Rows(NamedTuple):
     candidate: Array
 
     @classmethod
-    def of(cls, pairs: Pairs) -> "Rows":
+    def of(cls, pairs: Pairs) -> Rows:
         candidates, candidate = np.unique(pairs.candidate.clip(-1), return_inverse=True)
         anaphors, anaphor = pairs.anaphors
         return cls(anaphors, candidates, anaphor, candidate)
@@ -129,13 +130,17 @@ def score(weights: Weights, task: str, hidden: Array, dropout: Callable[[Array],
     return second.clip(min=0) @ weights[f"{task} output"]
 
 
-class Classifier(NamedTuple):
-    weights: dict[str, np.ndarray]
-    vocabulary: dict[str, dict[str, int]]
-    rules: RuleWeights
+class Classifier:
+    def __init__(
+        self, weights: dict[str, np.ndarray], vocabulary: dict[str, dict[str, int]], rules: RuleWeights
+    ) -> None:
+        self.weights, self.vocabulary, self.rules = weights, vocabulary, rules
+        self.matrices = {
+            name: Matrix(own) if own.ndim == 2 else own for name, own in weights.items() if name != "embedding"
+        }
 
     @classmethod
-    def load(cls, path: Path) -> "Classifier":
+    def load(cls, path: Path) -> Classifier:
         with np.load(path) as file:
             tables = json.loads(file["tables"].tobytes())
             return cls({name: file[name].astype(np.float32) for name in file if name != "tables"}, **tables)
@@ -152,13 +157,13 @@ class Classifier(NamedTuple):
         embedded = np.empty((len(phrases.features), self.weights["embedding"].shape[1]), np.float32)
         for some in (slice(start, start + _BLOCK) for start in range(0, len(embedded), _BLOCK)):
             summed = sum(self.weights["embedding"].take(rows, 0) for rows in phrases.features[some].T)
-            embedded[some] = embed(self.weights, summed, phrases.vectors[some])
+            embedded[some] = embed(self.matrices, summed, phrases.vectors[some])
         return embedded, phrases.neighbours
 
     def gradient(self, task: str, hidden: np.ndarray, role: np.ndarray) -> np.ndarray:
-        """Of each pair's score by its first layer. The network is linear near any input, so this splits a score."""
-        weights = self.weights
-        is_active = hidden.clip(min=0) @ weights[f"{task} second"] + weights[f"{task} bias"] > 0
-        return np.asarray(
-            ((is_active * weights[f"{task} output"].T[role]) @ weights[f"{task} second"].T) * (hidden > 0)
+        """Of each pair's score by its evidence. The network is linear near any input, so this splits a score."""
+        second, bias, output, evidence = (
+            self.weights[f"{task} {part}"] for part in ("second", "bias", "output", "evidence")
         )
+        is_active = hidden.clip(min=0) @ Matrix(second) + bias > 0
+        return (((is_active * output.T[role]) @ Matrix(second.T)) * (hidden > 0)) @ Matrix(evidence.T)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosoado.engine.table import Table
+from kosoado.engine.table import Table, of
 
 
 class Parties(NamedTuple):
@@ -87,5 +87,7 @@ class _Narration:
 
 
 def is_vocative(table: Table) -> np.ndarray:
-    is_set_off = table["punctuation"].isin("comma", "exclamation", "question") | table["pos"].isin("SYM")[table.next]
+    is_set_off = table["punctuation"].isin("comma", "exclamation", "question") | of(
+        table.next, table["pos"].isin("SYM")
+    )
     return table.is_noun & table.flag("quoted") & is_set_off & ~table.flag("case") & ~table["animacy"].isin("inanimate")

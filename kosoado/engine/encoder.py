@@ -28,7 +28,7 @@ class Encoder:
         self._body = open_session(body, threads)
         self._windows = Windows(json.loads(self._body.get_modelmeta().custom_metadata_map["tables"])["vocabulary"])
 
-    def encode(self, documents: Sequence[Document], lang: Language, head: onnxruntime.InferenceSession) -> "Encoding":
+    def encode(self, documents: Sequence[Document], lang: Language, head: onnxruntime.InferenceSession) -> Encoding:
         """Each window runs alone: dynamic quantisation scales by all its input, so a batch would change the result."""
         encoding = Encoding(
             sum(len(s.phrases) for document in documents for s in document.sentences), relations_of(lang)

@@ -9,14 +9,12 @@ _SPEAKERS = [-1 - SPECIALS.index(name) for name in ("author", "reader")]
 
 
 def entities_of(size: int, anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
-    """Each phrase has at most one link, and following links never leads back to it."""
-    entities = np.arange(size)
+    """Each phrase has at most one link. Where links go round in a circle, its first phrase numbers the entity."""
+    entities, lowest = np.arange(size), np.arange(size)
     entities[anaphors[antecedents >= 0]] = antecedents[antecedents >= 0]
-    for _ in range(size.bit_length()):
-        if (entities[entities] == entities).all():
-            break
-        entities = entities[entities]
-    return entities
+    for _ in range(len(anaphors).bit_length()):
+        entities, lowest = entities[entities], np.minimum(lowest, lowest[entities])
+    return lowest[entities]
 
 
 def referents_of(size: int, anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:

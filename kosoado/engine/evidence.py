@@ -207,7 +207,7 @@ def pronouns(pairs: Pairs) -> Evidence:
     evidence["distance in sentences back"] = np.log1p(pairs.sentences_apart.clip(0)) / 2
     evidence["distance in sentences ahead"] = np.log1p((-pairs.sentences_apart).clip(0)) / 2
     evidence["string in the pronoun's clause"] = in_text & look_up(
-        clause_words, clause_words > 0, table.predicate[anaphor] << 32 | table["lemma"].codes[other]
+        clause_words, clause_words >= 0, table.predicate[anaphor] << 32 | table["lemma"].codes[other]
     )
     evidence["dialogue vocative"] = in_text & table.derived(dialogue.is_vocative)[other] & pairs.same(table.quotation)
     evidence |= {name: in_text * values[other] for name, values in table.derived(_throughout).items()}

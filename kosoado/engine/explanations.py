@@ -121,11 +121,7 @@ class Explainer:
         keys = (pairs.anaphor << 32) + pairs.candidate
         ours, theirs = (np.searchsorted(keys, (options.anaphor << 32) + each) for each in (options.candidate, bases))
         evidence, model = matrix_of(scored.evidence), scorer.model
-        parts = [
-            (model.gradient(task.name, scored.first_layer(at), roles) @ model.weights[f"{task.name} evidence"].T)
-            * evidence[at]
-            for at in (ours, theirs)
-        ]
+        parts = [model.gradient(task.name, scored.first_layer(at), roles) * evidence[at] for at in (ours, theirs)]
         weights = [self._settings["weights"][name] for name in names]
         trust = np.array([own.get("classic", 0) + own.get("classic, for the whole entity", 0) for own in weights])
         for name, part in zip(scored.evidence, (parts[0] - parts[1]).T * trust, strict=True):

@@ -1,7 +1,7 @@
 """The engine's decisions as each document's links, noun phrases and entities."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +36,9 @@ _OUTSIDE = -1 - len(SPECIALS)
 _EXOPHORS = (*SPECIALS, "outside")
 
 
-def findings_of(reading: Reading, parts: Iterable[Chosen], settings: Settings, *, explain: bool) -> list[Findings]:
+def findings_of(
+    reading: Reading, parts: Iterable[Chosen], settings: Settings, *, explain: bool, threshold: float
+) -> list[Findings]:
     table = reading.table
     spans = Spans(table)
     explainer = Explainer(reading, settings, spans) if explain else None
@@ -50,6 +52,7 @@ def findings_of(reading: Reading, parts: Iterable[Chosen], settings: Settings, *
     is_japanese = table.lang == "ja"
     decisions += _outside(reading, likeliest, decisions, explain) if is_japanese else _names(table, settings, explain)
     decisions.sort(key=lambda decision: (decision.anaphor, ROLES["ja"].index(decision.role)))
+    decisions = [decision for decision in _led_to_nouns(table, decisions) if decision.score >= threshold]
     found = [Findings([], [], []) for _ in table.documents]
     _add_links(table, spans, decisions, found)
     _add_noun_phrases(reading, spans, explainer, found)
@@ -77,7 +80,7 @@ def _decisions(chosen: Chosen, settings: Settings, spans: Spans, explainer: Expl
     scores = calibrated(chosen, settings)
     evidence = explainer.links(chosen, scores) if explainer else [None] * len(rows)
     columns = anaphor, roles, target + is_whole * len(table.rows), scores[rows].round(3), pairs.is_attached[rows]
-    return list(map(_Decision, *(column.tolist() for column in columns), evidence))
+    return list(map(_Decision, *(column.tolist() for column in columns), evidence, strict=True))
 
 
 def _outside(reading: Reading, likeliest: np.ndarray, decisions: list[_Decision], explain: bool) -> list[_Decision]:
@@ -107,30 +110,47 @@ def _names(table: Table, settings: Settings, explain: bool) -> list[_Decision]:
     ]
 
 
-def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: list[Findings]) -> None:
-    size, documents = len(table.rows), table.document.tolist()
-    direct = {
-        decision.anaphor: decision.target
-        for decision in decisions
-        if decision.role == "direct" and decision.target >= 0
-    }
+def _chains(table: Table, decisions: list[_Decision]) -> tuple[list[int], dict[int, list[int]]]:
+    size = len(table.rows)
+    direct = {each.anaphor: each.target for each in decisions if each.role == "direct" and each.target >= 0}
     roots = entities_of(2 * size, np.array(list(direct), np.int64), np.array(list(direct.values()), np.int64)).tolist()
     members: dict[int, list[int]] = {}
     for node in sorted(
-        {*direct, *(decision.target for decision in decisions if decision.target >= 0)}, key=lambda node: node % size
+        {*direct, *(decision.target for decision in decisions if decision.target >= 0)},
+        key=lambda node: (node % size, node),
     ):
         members.setdefault(roots[node], []).append(node)
+    return roots, members
+
+
+def _led_to_nouns(table: Table, decisions: list[_Decision]) -> Iterator[_Decision]:
+    """A chain of pronouns leads to the noun that its first one took, and is no surer than that link."""
+
+    def is_pronoun(node: int) -> bool:
+        return 0 <= node < len(table.rows) and bool(table.traits[node].pronoun)
+
+    roots, members = _chains(table, decisions)
+    nouns = {root: [node for node in own if not is_pronoun(node)] for root, own in members.items()}
+    stood_for: dict[int, tuple[int, float]] = {}  # each pronoun's noun, and its score
+    for decision in decisions:
+        anaphor, role, target, score = decision[:4]
+        if role == "direct" and is_pronoun(anaphor):
+            if is_pronoun(target) and (named := nouns[roots[target]]):
+                target, surest = stood_for.get(target, (named[0], _UNSURE))
+                decision = decision._replace(target=target, score=min(score, surest))
+            if target >= 0 and not is_pronoun(target):
+                stood_for[anaphor] = target, decision.score
+        yield decision
+
+
+def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: list[Findings]) -> None:
+    size, documents = len(table.rows), table.document.tolist()
+    roots, members = _chains(table, decisions)
     mentions = {
         node: spans.mention(node) if node < size else spans.coordination(node - size)
         for own in members.values()
         for node in own
     }
-
-    def is_pronoun(node: int) -> bool:
-        return 0 <= node < size and bool(table.traits[node].pronoun)
-
-    nouns = {root: [node for node in own if not is_pronoun(node)] for root, own in members.items()}
-    stood_for: dict[int, tuple[int, float]] = {}  # each pronoun's noun, and its score
     ids = {}
     for root, own in members.items():
         entities = found[documents[root % size]].entities
@@ -144,13 +164,6 @@ def _add_links(table: Table, spans: Spans, decisions: list[_Decision], found: li
             )
         )
     for anaphor, role, target, score, is_attached, evidence in decisions:
-        if role == "direct" and is_pronoun(anaphor):
-            if is_pronoun(target) and (named := nouns[roots[target]]):
-                # A chain of pronouns leads to the noun that its first one took, and is no surer than that link.
-                target, surest = stood_for.get(target, (named[0], _UNSURE))
-                score = min(score, surest)
-            if target >= 0 and not is_pronoun(target):
-                stood_for[anaphor] = target, score
         is_case = role in CASES
         link = Link(
             ("argument" if is_attached else "zero") if is_case else role,

@@ -13,7 +13,7 @@ _NAME_GENDERS = {"hi/masculine-names": 1, "hi/feminine-names": 2}
 _LONGEST_QUOTATION = 12  # sentences; a mark that is never closed must not swallow the text
 
 
-def add_columns(table: "Table") -> None:
+def add_columns(table: Table) -> None:
     is_pronoun = table.flag("pronoun")
     is_noun = table.is_noun & ~is_pronoun
     named, given = _given_names(table)
@@ -51,7 +51,7 @@ def add_columns(table: "Table") -> None:
     table.quotation = _quotations(table)
 
 
-def _given_names(table: "Table") -> tuple[np.ndarray, np.ndarray]:
+def _given_names(table: Table) -> tuple[np.ndarray, np.ndarray]:
     """The gender of a head that is a given name, and that of a given name before a surname."""
     entries = table.knowledge.gazetteers.entries
     named = table.entries.map(lambda found: sum({_NAME_GENDERS.get(entry.gazetteer, 0) for entry in found}) % 3)
@@ -66,7 +66,7 @@ def _given_names(table: "Table") -> tuple[np.ndarray, np.ndarray]:
     return named, given * ~table.is_listed("hi/inanimate-nouns")
 
 
-def _quotations(table: "Table") -> np.ndarray:
+def _quotations(table: Table) -> np.ndarray:
     """For each phrase whose head stands between double quotation marks, a number that tells which pair."""
     numbers: list[int] = []
     for document in table.documents:

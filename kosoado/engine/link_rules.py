@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kosoado.engine.conditions import Conditions
+from kosoado.engine.matrix import Matrix
 from kosoado.engine.maxent import RuleWeights, edits, learnt_weights, values_of
 from kosoado.engine.pairs import Pairs
 from kosoado.engine.tasks import Task
@@ -43,7 +44,7 @@ class LinkRules:
         return fired.T
 
     def verdicts(self, fired: np.ndarray) -> Verdicts:
-        learnt, edited, by_hand, vetoes = np.hsplit(fired @ np.hstack(self.figures), len(self.figures))
+        learnt, edited, by_hand, vetoes = np.hsplit(fired @ Matrix(np.hstack(self.figures)), len(self.figures))
         return Verdicts(learnt, edited, by_hand, vetoes > 0)
 
 

@@ -4,34 +4,34 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 
 import onnxruntime
 
-from kosoado.db.folder import Folder
+from kosoado.db.folder import SHIPPED
 from kosoado.document import Language
 from kosoado.engine.classifier import Classifier
 from kosoado.engine.encoder import Encoder
 from kosoado.engine.link_rules import LinkRules
 from kosoado.engine.properties import PropertyModel, Scoring
+from kosoado.engine.stamps import hash_of, stamp_of
 from kosoado.engine.tasks import TASKS
 from kosoado.engine.tournament import Tournaments
+from kosoado.errors import KnowledgeError
 from kosoado.knowledge.base import KnowledgeBase
 from kosoado.syntax.network import loading, open_session
-
-Model = TypeVar("Model")
 
 
 class Models:
     def __init__(self, knowledge: KnowledgeBase, threads: int = 1) -> None:
         self.knowledge, self._threads = knowledge, threads
-        self._loaded: dict[tuple[str, str], Any] = {}
+        self._loaded: dict[tuple[str | Path, str], Any] = {}
         self._lock = RLock()
 
-    def _load(self, name: str, read: Callable[[Path], Model], use: str = "") -> Model:
+    def _load[Model](self, name: str | Path, read: Callable[[Path], Model], use: str = "") -> Model:
         with self._lock:
             if (name, use) not in self._loaded:
-                with loading(self.knowledge.folder.find(f"models/{name}")) as path:
+                with loading(name if isinstance(name, Path) else self.knowledge.folder.find(f"models/{name}")) as path:
                     self._loaded[name, use] = read(path)
             model: Model = self._loaded[name, use]
             return model
@@ -59,14 +59,25 @@ class Models:
 
         return self._load(f"{lang}-classifier.npz", compile_rules, "rules")
 
-    def encoder_path(self, lang: Language) -> Path:
-        """A head belongs with the encoder beside it: fine-tuning for one language must not unsettle the other."""
-        beside = self.knowledge.folder.find(f"models/{lang}-head.onnx").with_name("encoder.onnx")
-        return beside if beside.exists() else Folder().find("models/encoder.onnx")
+    def encoder_path(self, lang: Language, *, verify: bool = False) -> Path:
+        return self._load(f"{lang}-head.onnx", lambda head: self._encoder_under(head, verify), f"encoder {verify}")
+
+    def _encoder_under(self, head: Path, verify: bool) -> Path:
+        """A head runs only on the encoder that it was fitted on, so fine-tuning for one language spares the other."""
+        folder, fitted_on = self.knowledge.folder, stamp_of(head)
+        if fitted_on is None or (head.is_relative_to(SHIPPED) and not verify):
+            beside = head.with_name("encoder.onnx")
+            return beside if beside.exists() else SHIPPED / "models/encoder.onnx"
+        encoders = (path for root in (folder.path, *folder.below) for path in sorted(root.glob("models/encoder*.onnx")))
+        if found := next((path for path in encoders if hash_of(path) == fitted_on["encoder"]), None):
+            return found
+        raise KnowledgeError(
+            f"the encoder that {head} was fitted on is damaged, changed or gone: put it back, or delete the head "
+            "to use the package's own; if it is the package's, reinstall kosoado"
+        )
 
     def encoder(self, lang: Language) -> Encoder:
-        path = self.encoder_path(lang)
-        return self._load(path.name, lambda _: Encoder(path, self._threads), str(path))
+        return self._load(self.encoder_path(lang), lambda path: Encoder(path, self._threads))
 
     def head(self, lang: Language) -> onnxruntime.InferenceSession:
         return self._load(f"{lang}-head.onnx", lambda path: open_session(path, self._threads))

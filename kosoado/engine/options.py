@@ -47,11 +47,11 @@ class Options:
     def __len__(self) -> int:
         return len(self.anaphor)
 
-    def take(self, rows: np.ndarray) -> "Options":
+    def take(self, rows: np.ndarray) -> Options:
         return Options(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @classmethod
-    def joined(cls, parts: Iterable["Options"]) -> "Options":
+    def joined(cls, parts: Iterable[Options]) -> Options:
         parts = list(parts)
         if not parts:
             return cls(*(np.zeros(0, np.int64) for _ in fields(cls)))
@@ -103,7 +103,7 @@ class Scorer:
         if "rules" in self._without:
             fired[:] = 0
         verdicts = rules.verdicts(fired)
-        weights, rows, matrix = self.model.weights, Rows.of(pairs), matrix_of(evidence)
+        weights, rows, matrix = self.model.matrices, Rows.of(pairs), matrix_of(evidence)
         anaphors, candidates = classifier.sides(weights, task.name, *self._phrases, rows)
 
         def first_layer(some: Any) -> np.ndarray:

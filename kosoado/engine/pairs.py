@@ -24,7 +24,7 @@ class Pairs:
         self.other = np.where(self.in_text, candidate, anaphor)  # a valid row, whatever the candidate
 
     @classmethod
-    def gather(cls, table: Table, anaphors: np.ndarray, found: Iterable[Found], specials: int) -> "Pairs":
+    def gather(cls, table: Table, anaphors: np.ndarray, found: Iterable[Found], specials: int) -> Pairs:
         owners, kinds = spread(np.zeros_like(anaphors), np.full_like(anaphors, specials))
         ours, theirs = map(np.concatenate, zip(*found, strict=True))
         keep = (ours != theirs) & (theirs >= 0)

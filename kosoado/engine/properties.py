@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from kosoado.engine.conditions import Conditions
+from kosoado.engine.matrix import Matrix
 from kosoado.engine.maxent import VETOED, edits, learnt_weights, values_of
 from kosoado.engine.table import Table, of
 from kosoado.rules.language import Rule
@@ -82,7 +83,7 @@ class PropertyModel:
         for _ in range(_ROUNDS):
             fired = fired_rules(self.rules, conditions, rows)
             counts = fired.astype(np.float32)
-            scores = counts @ weights + bias
+            scores = counts @ Matrix(weights) + bias
             vetoed = counts @ self._impossible > 0
             allowed = np.where(vetoed & ~vetoed.all(1, keepdims=True), VETOED, scores)
             if (allowed.argmax(1) == classes).all():

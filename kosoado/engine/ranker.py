@@ -96,7 +96,7 @@ class JapaneseRanker:
         self._verbals = np.append(np.flatnonzero(table.is_verbal), -1)
         # Every mention of every referent, zero pronouns included.
         links, nouns = likely_links(everything), np.flatnonzero(table.is_noun)
-        zeros = (links.role < len(CASES)) & (table.parent[links.candidate.clip(0)] != links.anaphor)
+        zeros = (links.role < len(CASES)) & ((links.candidate < 0) | (table.parent[links.candidate.clip(0)] != links.anaphor))
         mentioned = np.concatenate([referents[nouns], referents[links.candidate[zeros]]])
         self._mentions = np.sort((mentioned << 32) + np.concatenate([nouns, links.anaphor[zeros]]))
 

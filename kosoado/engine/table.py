@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from kosoado.knowledge.thesaurus import is_agent, noun_key
 from kosoado.rules.gazetteers import Entry
 
 VERBAL = ("verb", "adjective", "copula")
-Derived = TypeVar("Derived")
 _CLIMB = 6  # steps from a phrase up to its predicate
 
 
@@ -23,7 +22,7 @@ class Column:
         self._masks: dict[tuple[Hashable, ...], np.ndarray] = {}
 
     @classmethod
-    def of(cls, values: Iterable[Hashable]) -> "Column":
+    def of(cls, values: Iterable[Hashable]) -> Column:
         listed = values if isinstance(values, tuple | list) else list(values)
         codes = {value: code for code, value in enumerate(dict.fromkeys(listed))}
         return cls(np.fromiter(map(codes.__getitem__, listed), np.int32, len(listed)), list(codes))
@@ -119,7 +118,7 @@ class Table:
     def set(self, name: str, codes: np.ndarray, values: Sequence[Any] = (False, True)) -> None:
         self._columns[name] = Column(codes.astype(np.int32), list(values))
 
-    def derived(self, compute: Callable[["Table"], Derived]) -> Derived:
+    def derived[Derived](self, compute: Callable[[Table], Derived]) -> Derived:
         """What another module computes from the whole table, kept so that a long document's steps share it."""
         if compute not in self._derived:
             self._derived[compute] = compute(self)

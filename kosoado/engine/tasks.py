@@ -105,7 +105,7 @@ def _characters(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     )
     lemmas, first, counts = np.unique(table.lemma[is_actor], return_index=True, return_counts=True)
     documents = table.document[is_actor][first]
-    is_main = ranks(counts, documents) < _CHARACTERS
+    is_main = ranks(counts * len(table.rows) - first, documents) < _CHARACTERS  # of equals, the one named first
     nouns = np.flatnonzero(table.is_noun)
     return documents[is_main], lemmas[is_main], np.sort(table.lemma[nouns] << 32 | nouns)
 

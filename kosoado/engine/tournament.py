@@ -40,7 +40,7 @@ class Contest(NamedTuple):
     features: np.ndarray  # [candidate, feature]
 
     @classmethod
-    def of(cls, pairs: Pairs, evidence: Evidence, scores: np.ndarray, vetoed: np.ndarray) -> "Contest":
+    def of(cls, pairs: Pairs, evidence: Evidence, scores: np.ndarray, vetoed: np.ndarray) -> Contest:
         """`scores` are the classifier's log-probabilities for a direct and an indirect link."""
         table, other = pairs.table, pairs.other
         anaphors, owner = pairs.anaphors
@@ -135,7 +135,7 @@ def matches(contest: Contest, earlier: np.ndarray, later: np.ndarray) -> np.ndar
 class Tournaments:
     def __init__(self, learnt: dict[str, Any]) -> None:
         self.configuration: str = learnt["configuration"]
-        self._crosses = {name: np.array(matrix, np.float32) for name, matrix in learnt["tournaments"].items()}
+        self._crosses = {name: np.array(matrix) for name, matrix in learnt["tournaments"].items()}
         self._types = np.array(learnt["types"])
         self._heads: dict[str, list[float]] = learnt["heads"]
 

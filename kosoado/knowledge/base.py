@@ -12,8 +12,8 @@ from kosoado.db.folder import SHIPPED, STORE, Folder
 from kosoado.db.store import damaged, open_store, read_columns
 from kosoado.document import Phrase
 from kosoado.files import replacing
-from kosoado.knowledge.frames import POOLED, CaseFrame, Frames, unpack
-from kosoado.knowledge.thesaurus import ANY, Thesaurus, is_agent, noun_key
+from kosoado.knowledge.frames import POOLED, SLOT, CaseFrame, Frames, unpack
+from kosoado.knowledge.thesaurus import ANY, MARKERS, Thesaurus, is_agent, noun_key
 from kosoado.rules.loading import CompiledFiles
 from kosoado.syntax.cleaning import fold
 from kosoado.syntax.parser import Parser, segment
@@ -70,11 +70,24 @@ class KnowledgeBase:
             return None
         key, traits = self.thesaurus.words[noun], phrase.shape.traits
         classes = [self.thesaurus.classes_above(sense) for sense in self.thesaurus.senses[noun] if sense]
-        pooled = self.case_frames.of(f"{key}の", POOLED, POOLED)
+        # A noun that is too rare for a vector of its own stands as its ending, but may have its own associations.
+        pooled = self.case_frames.of(f"{traits.lemma}の", POOLED, POOLED) or self.case_frames.of(
+            f"{key}の", POOLED, POOLED
+        )
         modifiers = pooled[0].slots["no"].examples if pooled and "no" in pooled[0].slots else {}
         return Noun(
             key, traits.category, is_agent(traits, phrase.name), classes, self.thesaurus.neighbours(noun, 10), modifiers
         )
+
+    def associations(self, count: int) -> list[tuple[str, str, int]]:
+        """The commonest "AのB", as A, B and how often."""
+        frames = self.case_frames
+        heads, _, slots, nouns = unpack(frames.keys)
+        rows = np.flatnonzero((slots == SLOT["no"]) & (nouns >= len(MARKERS)))
+        rows = rows[np.argsort(-frames.counts[rows].astype(np.int64), kind="stable")[:count]]
+        return [
+            (self.thesaurus.words[nouns[row]], frames.names[heads[row]][:-1], int(frames.counts[row])) for row in rows
+        ]
 
     def _noun_id(self, word: str) -> int:
         phrase, ids = self._phrase(word + _AS_NOUN), self.thesaurus.ids

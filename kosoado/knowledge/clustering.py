@@ -92,7 +92,7 @@ def _cluster(stored: np.ndarray, profiles: np.ndarray, sizes: np.ndarray, least:
     members = clusters == largest[:, None]
     joined = _nearest(profiles[left], unit((members * sizes[seeds]).astype(np.float32) @ profiles[seeds]))
     frames[left] = np.where(joined > 0, len(stored) + joined, 0)
-    frame, seed = np.nonzero(members)
+    frame, seed = np.argwhere(members).T
     frames[seeds[seed]] = len(stored) + 1 + frame
     return frames
 

@@ -1,69 +1,26 @@
 """One shard of a corpus to counts of its reliable predicate-argument examples. This runs in the workers."""
 
-import hashlib
 import io
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from kosoado.batching import batched, without_garbage_collection
+from kosoado.batching import without_garbage_collection
 from kosoado.document import Document, Phrase, Sentence
-from kosoado.files import ending_of, name_of, read_lines
+from kosoado.knowledge.corpus import Shard
 from kosoado.knowledge.frames import CASE_SLOTS, EVERY_PREDICATE, SLOT
 from kosoado.knowledge.thesaurus import AGENT, ANY, MARKERS, is_agent, noun_key
-from kosoado.syntax.lines import Lines
 from kosoado.syntax.parser import Parser, segment
 
 PARTITIONS = 32  # of the predicates; a build holds one in memory at a time
-SHARD_CHARACTERS = 250_000
 _VERBAL = ("verb", "adjective", "copula")
 _CASE_SLOTS = {particle: SLOT[name] for particle, name in CASE_SLOTS.items()}
 
 # predicate, closest slot, closest noun, slot, noun
 Example = tuple[str, int, str, int, str]
-
-
-class Shard(NamedTuple):
-    corpus: str
-    first_line: int
-    text: str
-    is_knp: bool
-    lines: Lines
-
-    @property
-    def hash(self) -> str:
-        """Of the words alone, so that a corpus saved another way is still known."""
-        return hashlib.sha256("".join(self.text.split()).encode()).hexdigest()[:32]
-
-
-def shards_of(path: Path, encoding: str | None, lines: Lines) -> Iterator[Shard]:
-    is_knp = ending_of(path) == ".knp"
-    first_line = 1
-    for batch in batched(
-        _units(read_lines(path, encoding), is_knp),
-        lambda unit: len(unit.strip()),
-        SHARD_CHARACTERS * (10 if is_knp else 1),
-    ):
-        text = "".join(batch)
-        yield Shard(name_of(path), first_line, text, is_knp, lines)
-        first_line += text.count("\n")
-
-
-def _units(lines: Iterable[str], is_knp: bool) -> Iterator[str]:
-    """Runs of lines that end where a sentence does."""
-    run: list[str] = []
-    for line in lines:
-        run.append(line.rstrip("\r\n") + "\n")
-        bare = line.strip()
-        if (bare == "EOS" if is_knp else not bare or bare[-1] in "。！？」") or len(run) >= 10_000:
-            yield "".join(run)
-            run = []
-    yield "".join(run)
 
 
 @cache
@@ -72,7 +29,7 @@ def _parser() -> Parser:
 
 
 def count_shard(shard: Shard) -> tuple[str, bytes]:
-    """The shard's hash, and its counts as an .npz file: bytes, since workers need not share a disk."""
+    """The shard's name, and its counts as an .npz file: bytes, since workers need not share a disk."""
     counts: Counter[Example] = Counter()
     sentences = 0
     with without_garbage_collection():
@@ -98,7 +55,7 @@ def count_shard(shard: Shard) -> tuple[str, bytes]:
         sentences=sentences,
         **arrays,
     )
-    return shard.hash, file.getvalue()
+    return shard.name, file.getvalue()
 
 
 def partition_of(predicate: str) -> int:
@@ -107,9 +64,9 @@ def partition_of(predicate: str) -> int:
 
 def _parsed(shard: Shard) -> Iterable[Document]:
     if shard.is_knp:
-        from kosoado.syntax.knp import document_of, read_knp
+        from kosoado.syntax.knp import read_knp
 
-        return map(document_of, read_knp(shard.text.split("\n"), shard.corpus, shard.first_line))
+        return read_knp(shard.text.split("\n"), shard.corpus, shard.first_line)
     return _parser().parse([segment(shard.text, "ja", shard.lines)])
 
 

@@ -49,6 +49,18 @@ class Thesaurus:
         vectors *= 1 / 127
         return vectors
 
+    def cosines(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """[group, first, second]. Products of whole numbers are exact, so a tie is a tie in any batch."""
+        ours, theirs = (self._vectors.take(ids, 0).astype(np.float32) for ids in (first, second))
+        cosines = ours @ theirs.transpose(0, 2, 1)
+        cosines *= 1 / 127**2
+        return cosines
+
+    def blank(self) -> Thesaurus:
+        """The same nouns and class names, with nothing known of any noun."""
+        nouns = {"word": self.words, "senses": 0 * self.senses, "vector": 0 * self._vectors}
+        return Thesaurus(nouns, {"name": self.class_names, "last": self.last})
+
     def similarity(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         cosines = np.einsum("...d,...d->...", self.vectors(first), self.vectors(second))
         return np.where((first == second) & (first != ANY), np.float32(1), cosines.clip(0, 1))

@@ -1,5 +1,6 @@
 """CoNLL-U with CorefUD's entities: zeros are empty nodes, and indirect links are bridging."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -52,7 +53,7 @@ _PANINIAN = {
 Key = tuple[int, int]  # a sentence and a word of it
 
 
-def write(result: "Result", options: Options) -> str:
+def write(result: Result, options: Options) -> str:
     sentences, name = result.document.sentences, safe_id(result, options)
     if not sentences:
         return ""
@@ -68,7 +69,7 @@ def write(result: "Result", options: Options) -> str:
         ]
         spaces = [result.text[end : end + 1].isspace() for end in sentence.ends]
         text = "".join(form + " " * space for form, space in zip(forms, spaces, strict=True))
-        lines += [f"# sent_id = {name}-{index + 1}", f"# text = {text.strip()}"]
+        lines += [f"# sent_id = {name}-{options.number}-{index + 1}", f"# text = {text.strip()}"]
         for number, (word, (head, relation)) in enumerate(zip(sentence.words, _dependencies(sentence), strict=True)):
             notes = "|".join(marks.get((index, number), []) + ["SpaceAfter=No"] * (not spaces[number])) or "_"
             tag = f"{word.pos}-{word.subpos}".strip("-")
@@ -87,7 +88,7 @@ def write(result: "Result", options: Options) -> str:
             for count, (role, note) in enumerate(zeros.get((index, number), ()), 1):
                 lines.append(f"{number + 1}.{count}\t_\t_\tPRON\t_\t_\t_\t_\t{number + 1}:{_ROLES[role]}\t{note}")
         lines.append("")
-    return "\n".join([*lines, ""])
+    return unicodedata.normalize("NFC", "\n".join([*lines, ""]))
 
 
 def _universal(word: Word) -> str:
@@ -124,7 +125,7 @@ def _relation(sentence: Sentence, index: int, parent: int) -> str:
     return _BY_TAG.get(_universal(sentence.words[phrase.start + phrase.shape.head]), "dep")
 
 
-def _coreference(result: "Result", document: int) -> tuple[dict[Key, list[str]], dict[Key, list[tuple[str, str]]]]:
+def _coreference(result: Result, document: int) -> tuple[dict[Key, list[str]], dict[Key, list[tuple[str, str]]]]:
     """What goes into each word's last column, and the empty nodes after it. Entity ids are unique in the whole file."""
     spans: dict[tuple[int, int, int], tuple[str, Span]] = {}
 
@@ -158,14 +159,18 @@ def _coreference(result: "Result", document: int) -> tuple[dict[Key, list[str]],
             bridges[sentence, first].append(f"{target_of(link)}<{own}")
     opening: defaultdict[Key, str] = defaultdict(str)
     closing: defaultdict[Key, str] = defaultdict(str)
+    taken: defaultdict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
     for (sentence, first, last), (name, span) in sorted(spans.items(), key=lambda item: item[0][1] - item[0][2]):
+        if any(a < first <= b < last or first < a <= last < b for a, b in taken[sentence, name]):
+            continue  # one entity's brackets cannot cross
+        taken[sentence, name].append((first, last))
         phrase = result.document.phrase_of(span)
         opening[sentence, first] += f"({name}--{phrase.start + phrase.shape.head - first + 1}" + ")" * (first == last)
         closing[sentence, last] = f"{name})" * (first != last) + closing[sentence, last]
     marks: dict[Key, list[str]] = {}
     for key in opening.keys() | closing.keys():
-        # Brackets nest: on one word, a one-word mention comes before the ends of longer ones.
-        marks[key] = [f"Bridge={','.join(dict.fromkeys(bridges[key]))}"] * bool(bridges[key]) + [
-            f"Entity={opening[key]}{closing[key]}"
-        ]
+        # A one-word mention comes before the ends of longer ones, and those before the start of a longer one.
+        starts_longer = opening[key].count("(") > opening[key].count(")")
+        brackets = closing[key] + opening[key] if starts_longer else opening[key] + closing[key]
+        marks[key] = [f"Bridge={','.join(dict.fromkeys(bridges[key]))}"] * bool(bridges[key]) + [f"Entity={brackets}"]
     return marks, zeros

@@ -20,7 +20,7 @@ class Edit(NamedTuple):
     source: Span | None  # the mention that `text` was made from
 
 
-def mention_for(result: "Result", link: Link) -> Span:
+def mention_for(result: Result, link: Link) -> Span:
     """The antecedent if it is a name; or else its entity's name, if it has one."""
     assert link.antecedent and link.entity is not None
     entity, phrase_of = result.entities[link.entity], result.document.phrase_of

@@ -31,7 +31,7 @@ class Options(NamedTuple):
 
 class Format(NamedTuple):
     header: str
-    write: Callable[["Result", Options], str]
+    write: Callable[[Result, Options], str]
     footer: str
 
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from kosoado.result import Result
 
 
-def graph_of(result: "Result") -> networkx.MultiDiGraph:
+def graph_of(result: Result) -> networkx.MultiDiGraph:
     graph = networkx.MultiDiGraph()
     for entity in result.entities:
         graph.add_node(f"entity {entity.id}", kind="entity", label=entity.name, mentions=len(entity.mentions))

@@ -30,7 +30,7 @@ _TO_OBLIQUE_PLURAL = (
 )
 
 
-def edits_of(result: "Result", links: list[Link]) -> Iterator[Edit]:
+def edits_of(result: Result, links: list[Link]) -> Iterator[Edit]:
     document = result.document
     # A word that stays as it is before a postposition is a name, whatever its tag.
     fixed = {traits.word for noun in result.noun_phrases if (traits := document.traits_of(noun)).case}
@@ -54,7 +54,7 @@ def edits_of(result: "Result", links: list[Link]) -> Iterator[Edit]:
             yield Edit(link.anaphor.start, link.anaphor.end, text, link, source)
 
 
-def _noun_phrase(result: "Result", span: Span, pronoun: Traits, fixed: set[str]) -> str:
+def _noun_phrase(result: Result, span: Span, pronoun: Traits, fixed: set[str]) -> str:
     document = result.document
     traits, text = document.traits_of(span), document.written(span.place)
     if traits.pronoun or len(text.split()) > _LONGEST_FILLER + 3 * bool(span.members):

@@ -54,18 +54,18 @@ def _template() -> jinja2.Template:
     )
 
 
-def write(result: "Result", options: Options) -> str:
+def write(result: Result, options: Options) -> str:
     return (
         _template().render(title=None if options.is_alone else result.id, lang=result.lang, pieces=_pieces(result))
         + "\n"
     )
 
 
-def fragment_of(result: "Result") -> str:
+def fragment_of(result: Result) -> str:
     return _ASSETS + write(result, Options())
 
 
-def _pieces(result: "Result") -> list[Piece]:
+def _pieces(result: Result) -> list[Piece]:
     zeros = [
         link
         for link in result.links
@@ -111,7 +111,7 @@ def _pieces(result: "Result") -> list[Piece]:
     return pieces
 
 
-def _chips(result: "Result", zeros: list[Link], hues: dict[Any, int]) -> dict[int, list[Piece]]:
+def _chips(result: Result, zeros: list[Link], hues: dict[Any, int]) -> dict[int, list[Piece]]:
     trees = {index: Tree(result.document.sentences[index]) for index in {link.anaphor.place.sentence for link in zeros}}
     shared: defaultdict[tuple[int, str], list[Link]] = defaultdict(list)
     for link in sorted(zeros, key=lambda link: list(PARTICLES).index(link.role or "")):

@@ -113,7 +113,7 @@ class Tree:
         )
 
 
-def edits_of(result: "Result", links: list[Link], words: dict[str, str | None]) -> Iterator[Edit]:
+def edits_of(result: Result, links: list[Link], words: dict[str, str | None]) -> Iterator[Edit]:
     document = result.document
     mentioned = {(mention.place.sentence, entity.id) for entity in result.entities for mention in entity.mentions}
 
@@ -149,7 +149,7 @@ def edits_of(result: "Result", links: list[Link], words: dict[str, str | None]) 
         yield from sorted(edits, key=lambda edit: list(PARTICLES).index(edit.link.role or "wo"))
 
 
-def _is_replaceable(result: "Result", tree: Tree, link: Link) -> bool:
+def _is_replaceable(result: Result, tree: Tree, link: Link) -> bool:
     """A bare pronoun, and for 彼 or 彼ら an antecedent that could be called so."""
     traits, phrase = result.document.traits_of(link.anaphor), link.anaphor.place.phrase
     is_bare = not tree.children[phrase] and traits.particle and traits.word in PRONOUNS
@@ -161,7 +161,7 @@ def _is_replaceable(result: "Result", tree: Tree, link: Link) -> bool:
     return not theirs.pronoun and (traits.pronoun != "third" or (is_person and is_plural >= (traits.number == "pl")))
 
 
-def _noun_phrase(result: "Result", span: Span) -> str:
+def _noun_phrase(result: Result, span: Span) -> str:
     """The span as a phrase that can stand alone: with a short の-modifier if it has one, or else nothing at all."""
     sentence, traits = result.document.sentences[span.place.sentence], result.document.traits_of(span)
     needs_more = (

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _SLICE = 1000
 
 
-def write(result: "Result", options: Options) -> str:
+def write(result: Result, options: Options) -> str:
     """Built up in place, a slice of each list at a time, so that a long document's line is in memory only once."""
     line = ""
     for name, value in result.fields().items():

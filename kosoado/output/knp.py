@@ -36,13 +36,13 @@ _KIND_NUMBERS = {(pos, kind): n for pos, kinds in _PARTS_OF_SPEECH.items() for n
 _RELATIONS = {**CASES, "direct": "=", "indirect": "ノ"}
 
 
-def safe_id(result: "Result", options: Options) -> str:
+def safe_id(result: Result, options: Options) -> str:
     """An id that KNP and CoNLL-U readers accept."""
     name = str(result.id if result.id is not None else "")
     return name if re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]*", name) else f"document{options.number}"
 
 
-def write(result: "Result", options: Options) -> str:
+def write(result: Result, options: Options) -> str:
     if result.lang == "hi":
         raise InputError("KNP format is for Japanese, and this text is Hindi: use --to conllu")
     sentences = result.document.sentences

@@ -31,7 +31,7 @@ def aligned(rows: list[list[str]]) -> list[str]:
     ]
 
 
-def write(result: "Result", options: Options) -> str:
+def write(result: Result, options: Options) -> str:
     sentences = result.sentences
     starts = [start for start, _ in sentences]
     links: list[list[Link]] = [[] for _ in sentences]

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kosoado.document import Offsets
-from kosoado.errors import InputError
+from kosoado.errors import check_probability
 from kosoado.output import hindi_edits, japanese_edits
 from kosoado.output.edits import Edit
 
@@ -59,11 +59,10 @@ class Rewrite:
         return "".join([*pieces, self.original[start:end]])
 
 
-def rewrite(result: "Result", threshold: float | None, words: dict[str, str | None]) -> Rewrite:
+def rewrite(result: Result, threshold: float | None, words: dict[str, str | None]) -> Rewrite:
     """`words` spells exophors out."""
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise InputError(f"threshold={threshold} is not a probability: give a number from 0 to 1")
     least = THRESHOLDS[result.lang or "ja"] if threshold is None else threshold
+    check_probability(least)
     links = [link for link in result.links if link.score >= least]
     edits = (
         hindi_edits.edits_of(result, links) if result.lang == "hi" else japanese_edits.edits_of(result, links, words)

@@ -20,7 +20,7 @@ _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠])")
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
-def records_of(result: "Result") -> list[dict[str, Any]]:
+def records_of(result: Result) -> list[dict[str, Any]]:
     document, records = result.document, []
     numbers, number = [], -1
     for sentence in document.sentences:
@@ -39,7 +39,7 @@ def records_of(result: "Result") -> list[dict[str, Any]]:
     return records
 
 
-def write(result: "Result", options: Options) -> str:
+def write(result: Result, options: Options) -> str:
     return rows_of(record.values() for record in records_of(result))
 
 

@@ -68,7 +68,8 @@ class CompiledFiles:
                 raise rule_error(rule.file, rule.line, rule.id, f"{first.file}, line {first.line} has this id too")
             for key, name in rule.look_ups:
                 what, known = ("gazetteer", self.gazetteers.lists) if key == "list" else ("thesaurus class", classes())
-                if name not in known:
+                # The Hindi lists are for non-commercial use, and may have been deleted.
+                if name not in known and (key != "list" or (SHIPPED / "gazetteers" / rule.lang).exists()):
                     raise rule_error(
                         rule.file, rule.line, rule.id, f"unknown {what} {name!r}; {suggestion(name, known)}"
                     )

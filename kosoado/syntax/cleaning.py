@@ -44,13 +44,13 @@ class Mapped(NamedTuple):
     ends: Sequence[int]
 
     @classmethod
-    def of(cls, text: str, offset: int = 0) -> "Mapped":
+    def of(cls, text: str, offset: int = 0) -> Mapped:
         return cls(text, range(offset, offset + len(text)), range(offset + 1, offset + len(text) + 1))
 
-    def cut(self, start: int, end: int) -> "Mapped":
+    def cut(self, start: int, end: int) -> Mapped:
         return Mapped(self.text[start:end], self.starts[start:end], self.ends[start:end])
 
-    def edited(self, edits: Iterable[Edit]) -> "Mapped":
+    def edited(self, edits: Iterable[Edit]) -> Mapped:
         """Apply edits that are in order and do not overlap."""
         pieces: list[str] = []
         starts: list[int] = []
@@ -69,11 +69,11 @@ class Mapped(NamedTuple):
         ends += self.ends[done:]
         return Mapped("".join(pieces) + self.text[done:], starts, ends)
 
-    def replaced(self, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]) -> "Mapped":
+    def replaced(self, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]) -> Mapped:
         return self.edited(
             (match.start(), match.end(), replacement if isinstance(replacement, str) else replacement(match))
             for match in pattern.finditer(self.text)
         )
 
-    def stripped(self) -> "Mapped":
+    def stripped(self) -> Mapped:
         return self.cut(len(self.text) - len(self.text.lstrip()), len(self.text.rstrip()))

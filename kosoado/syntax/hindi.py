@@ -22,7 +22,7 @@ def build_phrases(prediction: Prediction, tags: dict[str, list[str]]) -> None:
     named = {key: np.array(values, object)[prediction.tags[key]].tolist() for key, values in tags.items()}
     for row, sentence in enumerate(prediction.sentences):
         length = len(sentence.words)
-        sentence.words = list(map(tagged, sentence.words, *(named[key][row] for key in WORD_TAGS)))
+        sentence.words = list(map(tagged, sentence.words, *(named[key][row] for key in WORD_TAGS), strict=False))
         sentence.word_parents = parents = best_tree(prediction.arcs[row, :length, :length])
         sentence.word_relations = relations = named["relation"][row][:length]
         _mark_agent_nouns(sentence.words, parents, relations)

@@ -27,7 +27,7 @@ def build_phrases(prediction: Prediction, tags: dict[str, list[str]]) -> None:
     bunsetsu = (prediction.tags["opens"] == tags["opens"].index("bunsetsu")).tolist()
     named = {key: np.array(tags[key], object)[prediction.tags[key]].tolist() for key in ("tag", "name", "relation")}
     for row, sentence in enumerate(prediction.sentences):
-        sentence.words = list(map(retagged, sentence.words, named["tag"][row]))
+        sentence.words = list(map(retagged, sentence.words, named["tag"][row], strict=False))
         words, names, relations = tuple(sentence.words), named["name"][row], named["relation"][row]
         starts = opens[row].nonzero()[0].tolist()
         for start, stop in zip(starts, [*starts[1:], len(words)], strict=True):

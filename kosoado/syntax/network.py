@@ -20,6 +20,8 @@ Features = Callable[[Word], tuple[str, ...]]
 
 @contextmanager
 def loading(path: Path) -> Iterator[Path]:
+    if not path.exists():
+        raise KnowledgeError(f"the model {path} is missing: reinstall kosoado, or train one into a folder")
     try:
         yield path
     except KosoadoError:

@@ -49,7 +49,7 @@ def answers_of(gold: Gold, document: Document) -> Answers:
         if (holder := holders.get(item["end"] - 1)) is not None:
             exophor = item.get("exophor")
             right = {-1 - SPECIALS.index(exophor)} if exophor else headed_in(gold["entities"][item["entity"]])
-            links[holder, item.get("role", "ga") if item["kind"] == "zero" else "direct"] = right
+            links[holder, item.get("role", "ga") if item["kind"] == "zero" else item["kind"]] = right
     nouns = (noun for noun in gold.get("nouns", []) if noun["end"] - 1 in holders)
     properties = {holders[noun["end"] - 1]: PROPERTIES.index(noun["property"]) for noun in nouns}
     return Answers(links, False, {}, properties)

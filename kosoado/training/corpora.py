@@ -10,9 +10,9 @@ from pathlib import Path
 
 from kosoado.errors import InputError
 from kosoado.files import ending_of, read_lines, read_text
-from kosoado.syntax.knp import document_of, parse_document, split_documents
-from kosoado.terms import PROPERTIES
+from kosoado.syntax.knp import document_of, read_annotated, split_documents
 from kosoado.training.knp_corpus import Gold, gold_of
+from kosoado.training.labels import check_labels
 
 __all__ = ["Gold", "is_held_out", "is_knp", "phrase_at", "read_gold"]
 
@@ -40,9 +40,9 @@ def read_gold(
         for file in sorted(path.rglob("*.knp")) if path.is_dir() else [path]:
             for name, first_line, lines in split_documents(read_lines(file)):
                 if not wanted or name in wanted:
-                    parsed = parse_document(lines, str(file), first_line)
+                    parsed = read_annotated(lines, str(file), first_line)
                     gold = gold_of(parsed, restore_parentheses=not keep_parse) | {"id": name or file.stem}
-                    golds.append(gold | {"parse": document_of(parsed)} if keep_parse else gold)
+                    golds.append(gold | {"parse": document_of(parsed.sentences)} if keep_parse else gold)
     return golds
 
 
@@ -51,25 +51,14 @@ def is_knp(path: Path) -> bool:
 
 
 def _json_lines(path: Path) -> Iterator[Gold]:
-    for number, line in enumerate(read_lines(path, "utf-8"), 1):
+    for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             try:
                 gold = json.loads(line)
-            except ValueError as error:
-                raise InputError(f"{path}, line {number}: not JSON ({error})") from None
-            if not isinstance(gold, dict) or not gold.keys() & {"relations", "pronouns", "nouns", "anaphors"}:
-                raise InputError(
-                    f'{path}, line {number}: no labels; expected "relations", "pronouns", "nouns" or "anaphors"'
-                )
-            for span in (*gold.get("nouns", ()), *gold.get("pronouns", ()), *gold.get("anaphors", ())):
-                if not (isinstance(span, dict) and all(isinstance(span.get(key), int) for key in ("start", "end"))):
-                    raise InputError(f'{path}, line {number}: each label needs a "start" and an "end", in code points')
-            if unknown := [
-                noun.get("property") for noun in gold.get("nouns", ()) if noun.get("property") not in PROPERTIES
-            ]:
-                raise InputError(
-                    f"{path}, line {number}: unknown property {unknown[0]!r}; choose from {', '.join(PROPERTIES)}"
-                )
+                check_labels(gold)
+            except (ValueError, RecursionError) as error:
+                cause = f"not JSON ({error})" if isinstance(error, json.JSONDecodeError) else error
+                raise InputError(f"{path}, line {number}: {cause}") from None
             yield gold | {"id": str(gold.get("id", f"{path.stem}-{number}"))}
 
 
@@ -77,11 +66,14 @@ def _json_lines(path: Path) -> Iterator[Gold]:
 def _source_lines(path: Path, field: str | None) -> list[str]:
     """With `field`, the source is a JSON object whose records stand for lines."""
     text = read_text(path, "utf-8")
-    return [record[field] for record in json.loads(text).values()] if field else text.split("\n")
+    try:
+        return [record[field] for record in json.loads(text).values()] if field else text.split("\n")
+    except ValueError, LookupError, TypeError, AttributeError:
+        raise InputError(f"{path} is not a JSON object of records that have {field!r}") from None
 
 
 def _text_of(labels: Gold, texts: Path | None) -> str:
-    if texts is None or "source" not in labels:
+    if texts is None or not labels.keys() >= {"source", "lines", "sha256"}:
         raise InputError(f'{labels["id"]} has no "text": add it, or give the folder of its "source" with --texts')
     lines = _source_lines(texts / labels["source"], labels.get("field"))
     text = "\n".join(line.strip() for first, last in labels["lines"] for line in lines[first - 1 : last])

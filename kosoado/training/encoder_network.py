@@ -9,6 +9,7 @@ from torch import nn
 
 from kosoado.engine.subwords import Vocabulary
 from kosoado.engine.windows import BIASES, POSITIONS, TAG_ROWS
+from kosoado.errors import InputError
 from kosoado.terms import PROPERTIES
 from kosoado.training.fitting import dropout
 
@@ -64,18 +65,23 @@ class Body(nn.Module):
         return list(states.split(lengths))
 
     @classmethod
-    def pretrained(cls, name: str, layers: int) -> "Body":
+    def pretrained(cls, name: str, layers: int) -> Body:
         """The first layers of an XLM-R model, from a folder or from huggingface.co."""
         from huggingface_hub import hf_hub_download
         from safetensors.torch import load_file
 
-        tokenizer, weights = (
-            Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file))
-            for file in ("tokenizer.json", "model.safetensors")
-        )
-        pieces = json.loads(tokenizer.read_text("utf-8"))["model"]["vocab"]
-        kept = _our_scripts(pieces)
-        theirs = {key.removeprefix("roberta."): value for key, value in load_file(weights).items()}
+        try:
+            tokenizer, weights = (
+                Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file))
+                for file in ("tokenizer.json", "model.safetensors")
+            )
+            pieces = json.loads(tokenizer.read_text("utf-8"))["model"]["vocab"]
+            kept = _our_scripts(pieces)
+            theirs = {key.removeprefix("roberta."): value for key, value in load_file(weights).items()}
+        except Exception as error:  # the hub and the files' readers have errors of their own, with no common base
+            raise InputError(f"cannot load the pretrained model {name} ({str(error)[:200]})") from None
+        if f"encoder.layer.{layers - 1}.output.dense.weight" not in theirs:
+            raise InputError(f"{name} is not an XLM-R model of {layers} layers or more")
         state = {
             "subwords": theirs["embeddings.word_embeddings.weight"][kept],
             "positions": theirs["embeddings.position_embeddings.weight"][2 : POSITIONS + 2]
@@ -124,7 +130,7 @@ class Head(nn.Module):
         self.output = nn.Linear(_PHRASE + 2 * _HIDDEN, relations * (2 * _PAIR + BIASES) + len(PROPERTIES))
         self.dropout = 0.15
 
-    def only(self, relation: int) -> "Head":
+    def only(self, relation: int) -> Head:
         """A copy that scores one of the relations: the start of a head for a language with few labels."""
         head = Head(self.project.in_features // 2, 1)
         size = head.output.out_features - len(PROPERTIES)

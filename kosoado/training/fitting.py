@@ -5,12 +5,11 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
 log = logging.getLogger("kosoado")
-Batch = TypeVar("Batch")
 _CHECKPOINT_SECONDS = 300
 
 
@@ -19,7 +18,7 @@ def half_precision() -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 
-def fit(
+def fit[Batch](
     model: torch.nn.Module,
     groups: list[dict[str, Any]],
     batches: Callable[[random.Random], Sequence[Batch]],

@@ -12,6 +12,7 @@ from kosoado.terms import EXOPHORS
 from kosoado.training.corpora import Gold, phrase_at
 
 _ZERO_PLACES = {"zero": "zero_in_text", "exo": "zero_exophoric"}
+_LABELLED = {"zero": "labelled_arguments", "direct": "labelled_coreference", "indirect": "labelled_bridging"}
 _BINS = 10
 
 
@@ -92,19 +93,22 @@ class Scores:
             self.verdicts += [(link, False) for link in wrong]
 
     def _anaphors(self, gold: Gold, result: Result) -> None:
-        """Partial labels: only the subjects and pronouns that have an antecedent in the text are counted."""
-        for item in (item for item in gold["anaphors"] if "entity" in item and item.get("role", "ga") == "ga"):
-            is_zero = item["kind"] == "zero"
-            own = (link for link in result.links if (link.role == "ga" if is_zero else link.kind == "direct"))
+        """Partial labels, so a link counts only where there is a label."""
+        for item in gold["anaphors"]:
+            role = item.get("role", "ga") if item["kind"] == "zero" else item["kind"]
+            own = (link for link in result.links if (link.role or link.kind) == role)
             link = next((link for link in own if link.anaphor.start < item["end"] <= link.anaphor.end), None)
-            mentions = gold["entities"][item["entity"]]
-            is_right = link is not None and _within(link.antecedent, mentions)
-            if link and link.exophor == "author":  # the narrator's 私 is labelled as an entity
-                is_right = any(
-                    other.exophor == "author" and other.kind == "direct" and _within(other.anaphor, mentions)
-                    for other in result.links
-                )
-            self._count(is_right, "labelled_subjects" if is_zero else "labelled_pronouns")
+            names = [_LABELLED[item["kind"]]]
+            if "entity" not in item:
+                is_right = item["exophor"] == (link.exophor if link and link.exophor != "outside" else "none")
+            elif link and link.exophor == "author":  # the narrator's 私 is labelled as an entity
+                speaks = (other for other in result.links if other.exophor == "author" and other.kind == "direct")
+                is_right = any(_within(other.anaphor, gold["entities"][item["entity"]]) for other in speaks)
+            else:
+                is_right = link is not None and _within(link.antecedent, gold["entities"][item["entity"]])
+            if "entity" in item and role in ("ga", "direct"):
+                names.append("labelled_subjects" if role == "ga" else "labelled_pronouns")
+            self._count(is_right, *names)
 
     def calibration_error(self) -> float:
         """The gap between score and share of right links, averaged over ten bins of score."""

@@ -3,18 +3,18 @@
 import hashlib
 import json
 import logging
-import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from kosoado.db.folder import MANIFEST, STORE, Folder
+from kosoado.db.folder import STORE, Folder
 from kosoado.document import Language
 from kosoado.engine.encoder import relations_of
 from kosoado.engine.engine import Engine, Method
 from kosoado.engine.models import Models
+from kosoado.engine.stamps import hash_of, stamp
 from kosoado.errors import InputError
 from kosoado.files import replacing
 from kosoado.knowledge.base import KnowledgeBase
@@ -23,6 +23,7 @@ from kosoado.syntax.parser import Parser
 from kosoado.training import ranker, tournaments
 from kosoado.training.batches import Labelled, parse_gold
 from kosoado.training.corpora import Gold, is_held_out
+from kosoado.training.labels import LABELS
 from kosoado.training.properties import train_properties
 from kosoado.training.treebanks import Example, hindi_examples, japanese_examples, with_story_subjects
 
@@ -31,7 +32,6 @@ CONFIGURATION = "dS/C"
 # From nothing; a model that is only adjusted takes _ADJUSTING.
 _EPOCHS = {"ja-parser": 13, "hi-parser": 9, "ja-classifier": 8, "hi-classifier": 8, "encoder": 6, "hi-head": 5}
 _ADJUSTING = 3
-_LABELS = ("relations", "pronouns", "nouns", "anaphors")
 _SAMPLES = 160  # windows from which the encoder's quantisation is set
 
 
@@ -55,11 +55,13 @@ class Training:
     def _epochs(self, name: str) -> int:
         return self.epochs or (_EPOCHS[name] if self.from_scratch else _ADJUSTING)
 
-    def _write(self, name: str, write: Callable[[Path], object]) -> None:
-        path = self.folder.own(MANIFEST).with_name("models") / name
+    def _write(self, name: str, write: Callable[[Path], object], **fitted_on: object) -> None:
+        path = self.folder.path / "models" / name
         path.parent.mkdir(exist_ok=True)
         with replacing(path) as unfinished:
             write(unfinished)
+            if path.suffix == ".onnx":
+                stamp(unfinished, fitted_on)
         self.written.append(path)
 
     def _write_json(self, name: str, tables: dict[str, Any]) -> None:
@@ -138,7 +140,7 @@ class Training:
 
     def encoder(self) -> None:
         """Hindi changes the shared weights only if asked to: the treebank's licence must not reach them."""
-        splits = {lang: self._split(lang, *_LABELS) for lang in get_args(Language)}
+        splits = {lang: self._split(lang, *LABELS) for lang in get_args(Language)}
         labelled = {lang: (train, dev) for lang, (train, _, dev) in splits.items() if train}
         if shared := {lang: own for lang, own in labelled.items() if lang == "ja" or self.share_hindi}:
             self._encoder(shared, is_frozen=False)
@@ -156,7 +158,7 @@ class Training:
             return files.read_head(self.folder.find(f"models/{lang}-head.onnx"), len(relations_of(lang)))
 
         torch.manual_seed(0)
-        path = self.folder.find("models/encoder.onnx")
+        path = self._models().encoder_path("hi" if is_frozen and not self.from_scratch else "ja")
         is_new = self.from_scratch and "ja" in labelled
         body = Body.pretrained(self.pretrained, self.layers) if is_new else files.read_body(path)
         japanese = Head(body.subwords.shape[1], len(relations_of("ja"))) if is_new else present("ja")
@@ -168,21 +170,19 @@ class Training:
         lessons, epochs = lessons_of(train, body), self._epochs("hi-head" if is_frozen else "encoder")
         # A checkpoint is resumed only by the run that made it.
         run = [[item.gold for item in train], is_frozen, self.from_scratch, self.pretrained, self.layers, epochs]
-        work = self.folder.path / ".train"
-        work.mkdir(exist_ok=True)
-        checkpoint = work / f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.pt"
+        checkpoint = self.folder.path / f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.pt"
         states, rate = frozen(path) if is_frozen else body, 1 if self.from_scratch else 0.25
         train_encoder(states, heads, lessons, lessons_of(dev, body), epochs=epochs, rate=rate, checkpoint=checkpoint)
         if not is_frozen:
             samples = [lesson.subwords for lesson in lessons[:: len(lessons) // _SAMPLES + 1]]
             self._write("encoder.onnx", partial(files.write_body, body, samples))
+            path = self.written[-1]
         for lang, head in heads.items():
-            self._write(f"{lang}-head.onnx", partial(files.write_head, head))
-        shutil.rmtree(work)
+            self._write(f"{lang}-head.onnx", partial(files.write_head, head), encoder=hash_of(path))
 
     def ranker(self, methods: Sequence[Method] = get_args(Method)) -> None:
         for lang in get_args(Language):
-            train, held_out, dev = self._split(lang, *_LABELS)
+            train, held_out, dev = self._split(lang, *LABELS)
             if (
                 lang == "ja"
                 and self.from_scratch

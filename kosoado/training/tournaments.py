@@ -41,7 +41,7 @@ def cases_of(items: Sequence[Labelled], models: Models) -> Cases:
             table.sentences[s].head_offsets(phrase)[1] - 1
             for s, phrase in zip(table.sentence, table.phrases, strict=True)
         ]
-        theirs = list(map(phrase_at, golds, anchors))
+        theirs = list(map(phrase_at, golds, anchors, strict=True))
         for contest in Scorer(table, conditions, models.classifier("ja"), models.link_rules("ja")).contests():
             labels = [
                 next((i for i in golds[row]["definite_nps"] if i["phrase"] == theirs[row]), None)

@@ -1,0 +1,63 @@
+"""Checks a line of labels against the formats in docs/training.md."""
+
+from typing import Any
+
+from kosoado.terms import CASES, PROPERTIES, ROLES, SPECIALS
+
+LABELS = ("relations", "pronouns", "nouns", "anaphors")
+_OFFSET = object()
+_SPAN = {"start": _OFFSET, "end": _OFFSET}
+# A list holds any number of its one shape, a tuple one of each, and a set gives the choices. `?` marks an optional key.
+_SHAPE = {
+    **dict.fromkeys(("text?", "source?", "field?", "sha256?"), str),
+    "split?": {"train", "dev", "test"},
+    "lines?": [(int, int)],
+    "nouns?": [_SPAN | {"property": {*PROPERTIES}}],
+    "pronouns?": [_SPAN | {"antecedents": [(_OFFSET, _OFFSET)]}],
+    "non_referring?": [(_OFFSET, _OFFSET)],
+    "entities?": [[(_OFFSET, _OFFSET)]],
+    "anaphors?": [
+        _SPAN | {"kind": {"zero", "direct", "indirect"}, "role?": {*CASES}, "entity?": int, "exophor?": {*SPECIALS}}
+    ],
+}
+_CONVERTED = {
+    "runs": [(_OFFSET, int)],
+    "phrases": [list],
+    "relations": [{"phrase": int, "role": {*ROLES["ja"]}, "required": object, "accept": dict}],
+    "definite_nps": [{"determiner": int, "phrase": int, "type": str, "accept": [str]}],
+}
+_CONTAINERS: dict[type, type] = {set: str, tuple: list, list: list, dict: dict}
+_KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
+
+
+def check_labels(gold: Any) -> None:
+    """Raises a `ValueError` that names the fault."""
+    if not isinstance(gold, dict) or not gold.keys() & LABELS:
+        raise ValueError('no labels; expected "relations", "pronouns", "nouns" or "anaphors"')
+    length = len(gold["text"]) if isinstance(gold.get("text"), str) else 1 << 62
+    _check(gold, _SHAPE | (_CONVERTED if "relations" in gold else {}), "line", length)
+    for item in gold.get("anaphors", ()):
+        if not (0 <= item["entity"] < len(gold.get("entities", ())) if "entity" in item else "exophor" in item):
+            raise ValueError('each of the anaphors needs an "exophor", or an "entity" that indexes "entities"')
+
+
+def _check(value: Any, shape: Any, name: str, length: int) -> None:
+    kind: Any = int if shape is _OFFSET else _CONTAINERS.get(type(shape), shape)
+    if not isinstance(value, kind):
+        raise ValueError(f"{name} needs {_KINDS[kind]}, and has {value!r:.40}")
+    if shape is _OFFSET and not 0 <= value <= length:
+        raise ValueError(f"{name} has the offset {value}, which is outside the text; offsets count code points")
+    match shape:
+        case set() if value not in shape:
+            raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(sorted(shape))}")
+        case tuple() if len(value) != len(shape):
+            raise ValueError(f"{name} needs lists of {len(shape)} numbers")
+        case tuple() | list():
+            for index, item in enumerate(value):
+                _check(item, shape[index % len(shape)], name, length)
+        case dict():
+            for key, inner in shape.items():
+                if (bare := key.removesuffix("?")) in value:
+                    _check(value[bare], inner, bare, length)
+                elif key == bare:
+                    raise ValueError(f'each of the {name} needs "{key}"')
