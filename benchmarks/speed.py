@@ -19,8 +19,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from kosoado.batching import batched
-from kosoado.files import read_lines
+from kosoado.core.batching import batched
+from kosoado.core.files import read_lines
 from kosoado.output.formats import FormatName
 
 SAMPLE = 40_000  # characters

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from kosoado.document import Entity, Link, NounPhrase, Span
-from kosoado.errors import InputError, KnowledgeError, KosoadoError
-from kosoado.result import Result
+from kosoado.core.errors import InputError, KnowledgeError, KosoadoError
+from kosoado.core.findings import Entity, Link, NounPhrase, Span
 
 if TYPE_CHECKING:
     from kosoado.resolver import Resolver
+    from kosoado.result import Result
 
 __version__ = "0.1.0"
 __all__ = ["Entity", "InputError", "KnowledgeError", "KosoadoError", "Link", "NounPhrase", "Resolver", "Result", "Span"]
@@ -15,8 +15,8 @@ __all__ = ["Entity", "InputError", "KnowledgeError", "KosoadoError", "Link", "No
 
 def __getattr__(name: str) -> object:
     """The engine is imported on first use, so that `kosoado --help` does not wait for it."""
-    if name == "Resolver":
-        from kosoado.resolver import Resolver
+    if name in ("Resolver", "Result"):
+        import kosoado.resolver
 
-        return Resolver
+        return getattr(kosoado.resolver, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,7 +9,6 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from kosoado import Resolver, Result
-from kosoado.engine.engine import Method
 
 Doc.set_extension("kosoado", default=None, force=True)
 _GROUP = re.compile(r"(?:kosoado_entity|coref_clusters)_\d+")
@@ -43,5 +42,5 @@ def _annotated(doc: Doc, result: Result) -> Doc:
 
 
 @Language.factory("kosoado", default_config={"kb": None, "method": "full", "threads": 1})
-def make_component(nlp: Language, name: str, kb: str | None, method: Method, threads: int) -> Component:
+def make_component(nlp: Language, name: str, kb: str | None, method: Any, threads: int) -> Component:
     return Component(Resolver(kb=kb, method=method, threads=threads))

@@ -7,7 +7,7 @@ import pytest
 from conftest import MOHAN, TARO
 
 from kosoado import InputError, KnowledgeError, Resolver
-from kosoado.training.guard import guard_set
+from kosoado.evaluation.guard import guard_set
 
 TEXTS = [
     TARO,

@@ -12,7 +12,7 @@ from conftest import COMMAND, DATA, MOHAN, TARO, call, refusal, run
 from kosoado.db import schema
 from kosoado.db.folder import SHIPPED, Folder
 from kosoado.db.store import open_store, read_columns, write_columns
-from kosoado.files import read_text
+from kosoado.core.files import read_text
 
 CLASSIC = ("resolve", "--method", "classic")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from kosoado.rules import vocabulary
-from kosoado.rules.language import compile_rules
+from kosoado.rules.compiling import compile_rules
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

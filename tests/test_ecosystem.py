@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from kosoado import InputError
 from kosoado.output import knp
 from kosoado.output.formats import Options
-from kosoado.syntax.knp import read_knp
-from kosoado.training.guard import guard_set
+from kosoado.inputs.knp import read_knp
+from kosoado.evaluation.guard import guard_set
 
 TINY = (DATA / "tiny.knp").read_text("utf-8")
 

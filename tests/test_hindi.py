@@ -3,8 +3,8 @@ from conftest import MOHAN, answer, append
 
 from kosoado import KnowledgeError, Resolver
 from kosoado.engine.engine import Engine
-from kosoado.engine.models import Models
-from kosoado.engine.selection import Variant
+from kosoado.scoring.trained import Models
+from kosoado.discourse.selection import Variant
 from kosoado.resolver import resolve_batch
 from kosoado.result import Result
 from kosoado.syntax.parser import Parser, segment

@@ -2,9 +2,9 @@ import rhoknp
 from conftest import DATA
 
 from kosoado import Link, Result, Span
-from kosoado.document import Document
+from kosoado.core.document import Document
 from kosoado.training.knp_corpus import gold_of
-from kosoado.training.metrics import Scores
+from kosoado.evaluation.metrics import Scores
 
 GOLD = gold_of(rhoknp.Document.from_knp((DATA / "tiny.knp").read_text("utf-8")))
 

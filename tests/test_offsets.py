@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kosoado.output.formats import BY_ENDING, Options, format_named
-from kosoado.syntax.hindi import best_tree
+from kosoado.lang.hi.grammar import best_tree
 
 PIECES = [
     *"太郎 は 本 を 買った 。 、 彼 その 家 で 読んだ と 花子 が 「 」 （ ） ( ) ｶﾞ ｷﾞﾀｰ 3 ． する こと の".split(),

@@ -6,10 +6,10 @@ import pytest
 from conftest import TARO
 from rich.cells import cell_len
 
-from kosoado.document import Traits
+from kosoado.core.document import Traits
 from kosoado.output import jsonl, pretty, tsv
 from kosoado.output.formats import Options
-from kosoado.output.hindi_edits import inflect
+from kosoado.lang.hi.edits import inflect
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from kosoado import KnowledgeError, Resolver
 from kosoado.db.folder import Folder
-from kosoado.engine.conditions import Conditions
-from kosoado.engine.link_rules import LinkRules
-from kosoado.engine.models import Models
-from kosoado.engine.table import Table
-from kosoado.engine.tasks import TASKS
+from kosoado.scoring.conditions import Conditions
+from kosoado.scoring.link_rules import LinkRules
+from kosoado.scoring.trained import Models
+from kosoado.phrases.table import Table
+from kosoado.scoring.tasks import TASKS
 from kosoado.knowledge.base import KnowledgeBase
 from kosoado.rules import vocabulary
-from kosoado.rules.language import compile_rules
+from kosoado.rules.compiling import compile_rules
 from kosoado.syntax.parser import Parser, segment
 
 KNOWLEDGE, PARSER = KnowledgeBase(Folder()), Parser()

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from kosoado.syntax.cleaning import language_of
+from kosoado.core.text import language_of
 from kosoado.syntax.parser import segment
 
 

@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kosoado.engine.subwords import UNKNOWN, Subwords
+from kosoado.models.subwords import UNKNOWN, Subwords
 
 VOCABULARY = [(piece, 0.0) for piece in ("<s>", "<pad>", "</s>", "<unk>")]
 VOCABULARY += [("東", -5.0), ("京", -5.0), ("都", -4.0), ("東京", -4.0), ("京都", -4.0), ("<", -3.0), ("s", -3.0)]

@@ -9,7 +9,7 @@ from kosoado import Resolver
 from kosoado.db.folder import Folder
 from kosoado.knowledge.base import KnowledgeBase
 from kosoado.syntax.parser import Parser, segment
-from kosoado.training.guard import guard_set
+from kosoado.evaluation.guard import guard_set
 
 trainers = pytest.mark.trainers
 
@@ -27,7 +27,7 @@ def write_lines(path, documents):
 
 @pytest.fixture(autouse=True)
 def small_guard_sets(monkeypatch):
-    monkeypatch.setattr("kosoado.training.guard.guard_set", lambda lang: guard_set(lang)[:15])
+    monkeypatch.setattr("kosoado.evaluation.guard.guard_set", lambda lang: guard_set(lang)[:15])
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 from conftest import COMMAND, TARO, wait_for
 
 from kosoado import KosoadoError
-from kosoado.workers import mapped
+from kosoado.core.workers import mapped
 
 
 @pytest.fixture(params=["resolve", "build"])

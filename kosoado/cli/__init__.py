@@ -12,7 +12,7 @@ import typer
 from kosoado import __version__
 from kosoado.cli import evaluate, kb, resolve, train
 from kosoado.cli.common import complain
-from kosoado.errors import KosoadoError
+from kosoado.core.errors import KosoadoError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(resolve.resolve)

@@ -8,13 +8,13 @@ import typer
 
 _NAMED = 20
 Kb = Annotated[
-    Path | None, typer.Option("--kb", metavar="DIR", help="A knowledge-base folder, in place of the shipped one.")
+    Path | None, typer.Option("--kb", metavar="DIR", help="A knowledge-base folder, as a layer over the shipped one.")
 ]
 Directory = Annotated[Path, typer.Argument(metavar="DIR", help="The knowledge-base folder.")]
 Method = Annotated[Literal["full", "classic"], typer.Option(help="full is more accurate; classic is faster.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, if it cannot be told.")]
 Lines = Annotated[Literal["auto", "break", "join"], typer.Option(help="Whether a line break ends a sentence.")]
-Scoring = Annotated[
+PropertyScoring = Annotated[
     Literal["manual", "maxent", "balanced"] | None,
     typer.Option(help="Decide the referential property by the rules alone, scored this way."),
 ]

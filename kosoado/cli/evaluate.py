@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from kosoado.cli import common
-from kosoado.errors import InputError
+from kosoado.core.errors import InputError
 
 Report = Literal["figures", "rewriting", "rules", "orders", "cross-validation", "syntax", "hindi-syntax"]
 
@@ -35,7 +35,7 @@ def evaluate(
     ] = False,
     method: common.Method = "full",
     kb: common.Kb = None,
-    property_scoring: common.Scoring = None,
+    property_scoring: common.PropertyScoring = None,
     search: Annotated[
         Literal["closest", "best"], typer.Option(help="classic: the first candidate that passes, or the best.")
     ] = "closest",
@@ -52,16 +52,15 @@ def evaluate(
 ) -> None:
     """Score kosoado against annotated documents, and print the figures as JSON."""
     from kosoado.db.folder import Folder
-    from kosoado.engine.engine import Engine
-    from kosoado.engine.models import Models
-    from kosoado.engine.selection import Variant
-    from kosoado.knowledge.base import KnowledgeBase
-    from kosoado.syntax.parser import Parser
-    from kosoado.training import reports
+    from kosoado.discourse.methods import METHODS
+    from kosoado.evaluation import papers, reports
+    from kosoado.lang.hi.treebank import hindi_examples
+    from kosoado.resolver import Engines, knowledge_of
+    from kosoado.scoring.trained import Models
     from kosoado.training.corpora import is_knp, read_gold
-    from kosoado.training.treebanks import hindi_examples
 
-    if method == "full" and (search, distance, scoring) != ("closest", "structure", "both"):
+    is_papers = (search, distance, scoring) != ("closest", "structure", "both")
+    if method == "full" and is_papers:
         raise InputError(
             "--search, --distance and --scoring are configurations of the paper's method: add --method classic"
         )
@@ -69,17 +68,16 @@ def evaluate(
         raise InputError("--without classifier and --without context leave the other of two models: use --method full")
     if gold_phrases and not all(map(is_knp, corpora)):
         raise InputError("--gold-phrases needs a corpus in KNP format")
-    folder = Folder.open(kb)
+    models = Models(knowledge_of(Folder.open(kb)))
     if report == "hindi-syntax":
-        figures = reports.hindi_syntax(list(hindi_examples(corpora)), Parser(folder))
+        figures = reports.hindi_syntax(list(hindi_examples(corpora)), models.parser)
     else:
         golds = read_gold(corpora, ids=ids or (), texts=texts, split=split, keep_parse=gold_phrases)
         if not golds:
             raise InputError("the corpus holds no annotated document: give KNP files, or JSON Lines in the gold format")
-        variant = Variant(search, distance, scoring, hindi, frozenset(map(str, without or ())))
-        knowledge = KnowledgeBase(folder)
-        if Kind.THESAURUS in variant.without:  # its vectors also reach the classifier, the frames and the tournaments
-            knowledge.thesaurus = knowledge.thesaurus.blank()
-        engine = Engine(Models(knowledge), method, property_scoring, variant)
-        figures = getattr(reports, report.replace("-", "_"))(golds, Parser(folder), engine)
+        strategy = papers.kawahara(METHODS[method], search, distance, scoring) if is_papers else METHODS[method]
+        strategy = strategy if hindi == "learnt" else papers.lakhmani(strategy, hindi)
+        hidden = [*(without or ()), *[Kind.LOCATION] * (distance == "flat")]
+        strategy = papers.without(strategy, models.knowledge, hidden, keeps_all=scoring == "similarity")
+        figures = getattr(reports, report.replace("-", "_"))(golds, Engines(models, strategy, property_scoring))
     print(json.dumps(figures, ensure_ascii=False, indent=1))

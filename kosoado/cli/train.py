@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kosoado.cli import common
-from kosoado.errors import InputError, KnowledgeError
+from kosoado.core.errors import InputError, KnowledgeError
 
 if TYPE_CHECKING:
     from kosoado.db.folder import Folder
@@ -106,15 +106,16 @@ def train(
 
 
 def _holds_up(folder: Folder, training: Training) -> bool:
+    from kosoado.evaluation.guard import guard_figures
+    from kosoado.lang import FRAMING, LANGUAGES
     from kosoado.output.pretty import aligned
-    from kosoado.training.guard import guard_figures
 
     names = [path.name for path in training.written if path.name != "encoder.onnx"]
-    languages = sorted({"hi" if name.startswith("hi-") else "ja" for name in names})
+    languages = sorted({name[:2] if name[:2] in LANGUAGES else FRAMING.grammar.code for name in names})
     figures = []
     for when, own in (("before", folder), ("after", training.folder)):
         try:
-            figures.append(guard_figures(own, languages))  # type: ignore[arg-type]
+            figures.append(guard_figures(own, languages))
         except KnowledgeError as error:
             common.complain(f"no figures {when} training: {error}")
             figures.append({})

@@ -1,22 +1,23 @@
-"""A knowledge-base folder. What it lacks comes from the package, which is laid out the same way."""
+"""A knowledge-base folder. It is a layer over the package's own, which is laid out the same way."""
 
 import json
-import shutil
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from kosoado.core.errors import KnowledgeError
+from kosoado.core.files import replacing
 from kosoado.db.schema import FORMAT_VERSION
 from kosoado.db.store import check_version, damaged
-from kosoado.errors import KnowledgeError
-from kosoado.files import replacing
 
 SHIPPED = Path(__file__).parent.parent / "data"
 STORE = "knowledge.sqlite"
 MANIFEST = "manifest.json"
 WORK = ".kosoado-work"  # the only thing in a folder that kosoado ever deletes
+RULES, GAZETTEERS = "rules/*.toml", "gazetteers/*/*.txt"
 _PARTS = (MANIFEST, STORE, "rules", "gazetteers", "models")
 
 
@@ -30,23 +31,19 @@ class Folder:
         folder = cls(SHIPPED if path is None else Path(path).absolute())
         if not any((folder.path / part).exists() for part in _PARTS):
             raise KnowledgeError(f"{path} is not a knowledge-base folder: make one with `kosoado kb init {path}`")
-        manifest = folder.find(MANIFEST)
-        try:
-            version = json.loads(manifest.read_bytes())["format"]
-        except ValueError, KeyError, TypeError:
-            raise damaged(manifest, f'expected {{"format": {FORMAT_VERSION}}}') from None
-        check_version(version, manifest)
+        format_of(folder.path)
         return folder
 
     @classmethod
     def create(cls, path: str | PathLike[str]) -> Folder:
-        """Copies out what the package ships, all but the models. Never overwrites."""
-        folder, shipped = cls(Path(path).absolute()), cls()
+        """With a stub for each shipped rule file and gazetteer, which says how to change it. Never overwrites."""
+        folder = cls(Path(path).absolute())
         if folder.path.is_file() or any((folder.path / part).exists() for part in _PARTS):
             raise KnowledgeError(f"{path} is taken already, and nothing was changed: choose another folder")
-        for name in (*shipped.files("rules/*.toml"), *shipped.files("gazetteers/*/*.txt"), STORE, MANIFEST):
-            folder.own(name)
-        (folder.path / "models").mkdir()
+        (folder.path / "models").mkdir(parents=True)
+        folder.write(MANIFEST, (SHIPPED / MANIFEST).read_text("utf-8"))
+        for name in cls().files(RULES) | cls().files(GAZETTEERS):
+            folder.write(name, stub_of(name))
         return folder
 
     @classmethod
@@ -56,21 +53,18 @@ class Folder:
     def find(self, name: str) -> Path:
         return next((root / name for root in (self.path, *self.below) if (root / name).exists()), SHIPPED / name)
 
-    def files(self, pattern: str) -> dict[str, Path]:
-        found = ((root, file) for root in (*self.below[::-1], self.path) for file in root.glob(pattern))
-        return dict(
-            sorted(
-                {file.relative_to(root).as_posix(): file for root, file in found if file.name[0] not in ".~"}.items()
-            )
-        )
+    def files(self, pattern: str) -> dict[str, list[Path]]:
+        """Each name's files, the package's first."""
+        found: dict[str, list[Path]] = {}
+        for root in dict.fromkeys((*self.below[::-1], self.path)):
+            for file in (file for file in root.glob(pattern) if file.name[0] not in ".~"):
+                found.setdefault(file.relative_to(root).as_posix(), []).append(file)
+        return dict(sorted(found.items()))
 
-    def own(self, name: str) -> Path:
-        """The folder's own copy of a file, made if need be."""
-        if not (self.path / name).exists():
-            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            with replacing(self.path / name) as partial:
-                shutil.copyfile(SHIPPED / name, partial)
-        return self.path / name
+    def write(self, name: str, text: str) -> None:
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        with replacing(self.path / name) as partial:
+            partial.write_text(text, "utf-8")
 
     def work(self, name: str) -> Path:
         (self.path / WORK / name).mkdir(parents=True, exist_ok=True)
@@ -87,3 +81,22 @@ class Folder:
             raise KnowledgeError(f"another kosoado is writing to {self.path}: try again when it has finished") from None
         with lock:
             yield
+
+
+def format_of(root: Path) -> int:
+    """Only format 1 allowed a folder to have no manifest."""
+    try:
+        version = json.loads((root / MANIFEST).read_bytes())["format"] if (root / MANIFEST).exists() else 1
+    except ValueError, KeyError, TypeError:
+        raise damaged(root / MANIFEST, f'expected {{"format": {FORMAT_VERSION}}}') from None
+    check_version(version, root / MANIFEST)
+    return version
+
+
+def stub_of(name: str) -> str:
+    stub = f"# Adds to the shipped file, which `kosoado kb shipped {name}` prints. An empty file switches that off.\n"
+    if name.endswith(".txt"):
+        return stub + "# A word a line. -WORD takes a shipped word out.\n"
+    stub += "# A rule with a shipped rule's id takes its place, and with `off = true` switches it off.\n"
+    shipped = (SHIPPED / name).read_text("utf-8") if (SHIPPED / name).exists() else ""
+    return stub + "".join(re.findall(r"^lang = .*\n", shipped, re.MULTILINE)[:1])

@@ -6,7 +6,7 @@ they then load in milliseconds, and resolving needs no query at all.
 
 from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, Text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DIMENSIONS = 64
 SENSES = 5
 DEFLATED = ("count", "senses")  # columns of small numbers, which zlib shrinks fivefold
@@ -23,6 +23,8 @@ def _paged(name: str, /, **columns: str | tuple[str, int]) -> Table:
 
 
 versions = Table("versions", metadata, Column("format", Integer, primary_key=True))
+# JSON: the names of the `slots` by number; and in a layer, hashes of the `space` and the `frames` that it lies on.
+about = Table("about", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
 sources = Table(
     "sources",
     metadata,
@@ -35,16 +37,6 @@ counted = Table(
     metadata,
     Column("file", Text, nullable=False),  # a hash of its path
     Column("sentences", LargeBinary, nullable=False),  # a key for each sentence that it added
-)
-rules, gazetteers = (
-    Table(
-        name,
-        metadata,
-        Column("file", Text, primary_key=True),
-        Column("hash", Text, nullable=False),
-        Column("entries", Text, nullable=False),  # JSON
-    )
-    for name in ("rules", "gazetteers")
 )
 nouns = _paged("nouns", word="text", vector=("i1", DIMENSIONS), senses=("<i4", SENSES))
 # Thesaurus classes in depth-first order, so that the classes below one are those up to its `last`.

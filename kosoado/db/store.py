@@ -1,22 +1,107 @@
 """Opening, reading and writing the SQLite store."""
 
+import hashlib
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, NullPool, Table, create_engine, select
+from sqlalchemy import Connection, NullPool, Table, create_engine, inspect, select
 from sqlalchemy.exc import DBAPIError
 
-from kosoado.db import schema
-from kosoado.errors import KnowledgeError
+from kosoado.core.errors import KnowledgeError
+from kosoado.core.files import replacing
+from kosoado.db import examples, schema
+from kosoado.db.examples import Slot
 
-Columns = dict[str, Any]
+type Columns = dict[str, Any]
 _PAGE = 1 << 16
 _CURE = "restore it from a copy, or make a new folder with `kosoado kb init`"
+_FORMAT_1_SLOTS = "all ga wo ni de to kara he yori made topic head outer no noun".split()
+_FORMAT_1_SLOT_BITS = 4
+
+
+@dataclass(frozen=True)
+class Store:
+    """All that a store holds, by table."""
+
+    nouns: Columns
+    classes: Columns
+    contexts: Columns
+    predicates: Columns
+    examples: Columns
+    sources: list[Columns] = field(default_factory=list)
+    counted: list[Columns] = field(default_factory=list)
+    lies_on: dict[str, str] = field(default_factory=dict)  # empty unless it is a layer
+
+    @cached_property
+    def space(self) -> str:
+        return _hash(self.contexts["vector"])
+
+    @cached_property
+    def frames(self) -> str:
+        return _hash(self.examples["key"])
+
+
+_PAGED = schema.nouns, schema.classes, schema.contexts, schema.predicates, schema.examples
+
+
+def _hash(values: np.ndarray) -> str:
+    return hashlib.sha256(np.ascontiguousarray(values).data).hexdigest()[:32]
+
+
+def read_store(path: Path) -> Store:
+    with open_store(path) as connection:
+
+        def rows(table: Table) -> list[Columns]:  # format 1 lacks two tables
+            return (
+                list(map(dict, connection.execute(select(table)).mappings()))
+                if inspect(connection).has_table(table.name)
+                else []
+            )
+
+        try:
+            about = {row["name"]: json.loads(row["value"]) for row in rows(schema.about)}
+        except ValueError as error:
+            raise damaged(path, error) from None
+        slots = about.pop("slots", None)
+        paged = {table.name: read_columns(connection, table) for table in _PAGED}
+        store = Store(**paged, sources=rows(schema.sources), counted=rows(schema.counted), lies_on=about)
+    if slots != [slot.label for slot in Slot]:
+        store.examples.update(_renumbered(store.examples, slots, path))
+    return store
+
+
+def _renumbered(columns: Columns, slots: list[str] | None, path: Path) -> Columns:
+    """Under this release's slot numbers."""
+    if unknown := [name for name in slots or () if name.upper() not in Slot.__members__]:
+        raise KnowledgeError(f"{path} has the slot {unknown[0]!r}, which this kosoado does not know: upgrade kosoado")
+    predicates, frames, theirs, nouns = examples.unpack(
+        columns["key"], examples.SLOT_BITS if slots else _FORMAT_1_SLOT_BITS
+    )
+    ours = np.array([Slot[name.upper()] for name in slots or _FORMAT_1_SLOTS]).take(theirs, mode="clip")
+    keys = examples.pack(predicates, frames, ours, nouns)
+    order = np.argsort(keys, kind="stable")
+    return {name: values[order] for name, values in (columns | {"key": keys}).items()}
+
+
+def write_store(path: Path, store: Store) -> None:
+    """Whole or not at all."""
+    about = store.lies_on | {"slots": [slot.label for slot in Slot]}
+    with replacing(path) as partial, open_store(partial, "rwc") as connection:
+        connection.execute(
+            schema.about.insert(), [{"name": name, "value": json.dumps(value)} for name, value in about.items()]
+        )
+        for table in _PAGED:
+            write_columns(connection, table, getattr(store, table.name))
+        for table in (table for table in (schema.sources, schema.counted) if getattr(store, table.name)):
+            connection.execute(table.insert().prefix_with("OR IGNORE"), getattr(store, table.name))
 
 
 @contextmanager
@@ -70,7 +155,6 @@ def read_columns(connection: Connection, table: Table) -> Columns:
 
 
 def write_columns(connection: Connection, table: Table, columns: Mapping[str, Sequence[str] | np.ndarray]) -> None:
-    connection.execute(table.delete())
     for page, first in enumerate(range(0, len(next(iter(columns.values()))), _PAGE)):
         row: Columns = {"page": page}
         for name, kind in _kinds(table).items():

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from kosoado.arrays import group_starts, look_up, ranks, sum_by_key, unit
-from kosoado.knowledge.frames import CASE_SLOTS, MOST_FRAMES, POOLED, SLOT, pack, unpack
-from kosoado.knowledge.thesaurus import AGENT, ANY
+from kosoado.core.arrays import group_starts, look_up, ranks, sum_by_key, unit
+from kosoado.core.keys import pair_keys, split_keys
+from kosoado.db.examples import AGENT, ANY, CASE_SLOTS, MOST_FRAMES, POOLED, Slot, pack, slot_keys, unpack
 
 _SAME_USAGE = 0.4  # the cosine from which two bundles are one frame
 _SUBJECT_WEIGHT = 0.5  # most senses take an agent, so a subject says less about which is meant
@@ -14,7 +14,6 @@ _CLUSTERED = 200  # a predicate's largest bundles; the others join the frames th
 _NEW_FRAMES = 24
 _EXAMPLES = 30  # that one build adds to a frame's slot
 _TYPICAL = 3  # examples that a frame's slot keeps however rare they are
-_UNRANKED = 255
 
 
 def merge(
@@ -37,18 +36,13 @@ def merge(
     )
     _, frames, _, nouns = unpack(keys)
     is_example = nouns > AGENT
-    places = ranks(sums * is_example, keys >> 26)
+    places = ranks(sums * is_example, slot_keys(keys))
     is_frequent = (sums >= least) & ((frames == POOLED) | ~is_example | (places < _EXAMPLES))
-    is_typical = (frames != POOLED) & (places < _TYPICAL) & (look_up(keys, sums, keys >> 26 << 26) >= least)
+    is_typical = (frames != POOLED) & (places < _TYPICAL) & (look_up(keys, sums, slot_keys(keys)) >= least)
     wanted = is_frequent | is_typical | (look_up(old_keys, old_counts, keys) > 0)
     # Markers are kept with their slot, and a slot for as long as it is frequent enough itself.
-    wanted |= ~is_example & look_up(keys, wanted, keys >> 26 << 26)
+    wanted |= ~is_example & look_up(keys, wanted, slot_keys(keys))
     return sum_by_key(np.concatenate([old_keys, keys[wanted]]), np.concatenate([old_counts, sums[wanted]]))
-
-
-def rank_examples(keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    is_example = unpack(keys)[3] > AGENT
-    return np.where(is_example, ranks(counts * is_example, keys >> 26).clip(max=_UNRANKED), _UNRANKED).astype(np.uint8)
 
 
 def _frames(old: tuple[np.ndarray, np.ndarray], rows: np.ndarray, vectors: np.ndarray, least: int) -> np.ndarray:
@@ -56,18 +50,19 @@ def _frames(old: tuple[np.ndarray, np.ndarray], rows: np.ndarray, vectors: np.nd
     stored = np.stack([*unpack(old[0]), old[1]], 1)
     stored = stored[(stored[:, 1] != POOLED) & np.isin(stored[:, 0], rows[:, 0])]
     predicates, bundles, slots, nouns, counts = np.concatenate([stored, rows + np.array([0, MOST_FRAMES, 0, 0, 0])]).T
-    identities, owners = np.unique(predicates << 36 | bundles, return_inverse=True)
+    identities, owners = np.unique(pair_keys(predicates, bundles), return_inverse=True)
     sizes = np.bincount(owners, counts * (slots == 0), len(identities))
     is_case = (slots > 0) & (slots <= len(CASE_SLOTS)) & (nouns != ANY)
     cells = (owners * len(CASE_SLOTS) + slots - 1)[is_case], nouns[is_case]
-    weights = np.where(slots == SLOT["ga"], _SUBJECT_WEIGHT, 1) * counts
+    weights = np.where(slots == Slot.GA, _SUBJECT_WEIGHT, 1) * counts
     usage = sparse.csr_array(
         (weights[is_case].astype(np.float32), cells), (len(identities) * len(CASE_SLOTS), len(vectors))
     )
     profiles = unit((usage @ vectors).reshape(len(identities), len(CASE_SLOTS) * vectors.shape[1]))
-    is_stored = identities & (1 << 36) - 1 <= MOST_FRAMES
+    predicates, bundles = split_keys(identities)
+    is_stored = bundles <= MOST_FRAMES
     frames = np.zeros(len(identities), np.int64)
-    starts = group_starts(identities >> 36).tolist()
+    starts = group_starts(predicates).tolist()
     for start, stop in zip(starts, [*starts[1:], len(identities)], strict=False):
         new = start + int(is_stored[start:stop].sum())
         if new > start or sizes[new:stop].sum() >= 2 * least - 1:

@@ -3,15 +3,14 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kosoado.batching import batched
-from kosoado.errors import InputError
-from kosoado.files import STANDARD_STREAM, ending_of, name_of, open_bytes, read_lines
+from kosoado.core.batching import batched
+from kosoado.core.errors import InputError
+from kosoado.core.files import STANDARD_STREAM, ending_of, name_of, open_bytes, read_lines
 from kosoado.knowledge.ledger import Ledger
-from kosoado.syntax.cleaning import language_of
 from kosoado.syntax.lines import Lines
 
 SHARD_CHARACTERS = 250_000
@@ -31,8 +30,14 @@ class Shard(NamedTuple):
 
 
 class Corpus:
-    def __init__(self, paths: Sequence[Path], encoding: str | None = None, lines: Lines = "auto") -> None:
-        self._encoding, self._lines = encoding, lines
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        is_wanted: Callable[[str], bool],
+        encoding: str | None = None,
+        lines: Lines = "auto",
+    ) -> None:
+        self._is_wanted, self._encoding, self._lines = is_wanted, encoding, lines
         self._files: list[Path] = []
         self.skipped: list[tuple[str, str]] = []  # with the reason
         self.known_sentences = 0
@@ -60,7 +65,7 @@ class Corpus:
                 text = "".join(
                     "\n" * piece.count("\n") if known else piece for piece, known in zip(pieces, is_known, strict=True)
                 )
-                if language_of("".join(batch)) == "ja":
+                if self._is_wanted("".join(batch)):
                     japanese += 1
                     self.known_sentences += sum(is_known)
                     if text.strip():

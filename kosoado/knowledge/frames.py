@@ -2,47 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from kosoado.arrays import look_up, spread
+from kosoado.core.arrays import look_up, spread
+from kosoado.db.examples import AGENT, ANY, EVERY_PREDICATE, MOST_FRAMES, POOLED, Slot, pack, unpack
+from kosoado.db.layers import last_frames
 from kosoado.db.store import Columns
-from kosoado.knowledge.thesaurus import AGENT, ANY, Thesaurus
+from kosoado.knowledge.thesaurus import Thesaurus
 
-CASE_SLOTS = {
-    "が": "ga",
-    "を": "wo",
-    "に": "ni",
-    "で": "de",
-    "と": "to",
-    "から": "kara",
-    "へ": "he",
-    "より": "yori",
-    "まで": "made",
-}
-# `all` counts the predicate itself; `topic` holds は-phrases, `head` the nouns that it modifies, `outer` those
-# that it modifies with no gap left, and `no` the A of "AのB", with Bの in the predicate's place.
-# `noun`, under EVERY_PREDICATE, counts each noun wherever it stands.
-SLOTS = ("all", *CASE_SLOTS.values(), "topic", "head", "outer", "no", "noun")
-SLOT = {name: index for index, name in enumerate(SLOTS)}
-POOLED = 0  # the frame that sums all of a predicate's examples
-EVERY_PREDICATE = "*"
-MOST_FRAMES = 255
 COMPARED = 10  # a slot's most frequent examples, to which a noun is compared
 _AGENT_SHARE = 0.3
 
 
-def pack(predicate: Any, frame: Any, slot: Any, noun: Any = ANY) -> np.ndarray:
-    return np.asarray(((np.asarray(predicate, np.int64) << 8 | frame) << 4 | slot) << 26 | noun)
-
-
-def unpack(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    return keys >> 38, keys >> 30 & 255, keys >> 26 & 15, keys & (1 << 26) - 1
-
-
 @dataclass(frozen=True)
-class Slot:
+class Fillers:
     count: int
     agent: bool  # it takes the <agent> marker
     examples: dict[str, int]
@@ -54,7 +28,7 @@ class CaseFrame:
     voice: str
     number: int
     count: int
-    slots: dict[str, Slot]
+    slots: dict[str, Fillers]
 
 
 class Frames:
@@ -73,11 +47,7 @@ class Frames:
         return look_up(self.keys, self.counts, wanted).astype(np.float32)[which]
 
     def last_frames(self, predicates: np.ndarray) -> np.ndarray:
-        """Frames are numbered from 1, so this is also how many each predicate has."""
-        if not len(self.keys):
-            return np.zeros(len(predicates), np.int64)
-        owners, frames, _, _ = unpack(self.keys[np.searchsorted(self.keys, pack(predicates + 1, 0, 0)) - 1])
-        return np.where(owners == predicates, frames, 0)
+        return last_frames(self.keys, predicates)
 
     def examples(self, slots: np.ndarray) -> np.ndarray:
         """[slot, COMPARED] nouns, padded with `ANY`."""
@@ -93,7 +63,7 @@ class Frames:
     @cached_property
     def noun_counts(self) -> np.ndarray:
         """How often the corpus has each noun at all."""
-        slot = pack(self.ids.get(EVERY_PREDICATE, -1), POOLED, SLOT["noun"])
+        slot = pack(self.ids.get(EVERY_PREDICATE, -1), POOLED, Slot.NOUN)
         start, stop = np.searchsorted(self.keys, [slot + AGENT + 1, slot + pack(0, 0, 1)])
         return np.bincount(unpack(self.keys[start:stop])[3], self.counts[start:stop], len(self._thesaurus.words))
 
@@ -120,11 +90,11 @@ class Frames:
                 voice or "active",
                 number,
                 slots[0][ANY],
-                {SLOTS[s]: self._slot(slots[s]) for s in sorted(slots) if s},
+                {Slot(s).label: self._fillers(slots[s]) for s in sorted(slots) if s},
             )
             for number, slots in frames.items()
         ]
 
-    def _slot(self, counts: dict[int, int]) -> Slot:
+    def _fillers(self, counts: dict[int, int]) -> Fillers:
         examples = {self._thesaurus.words[noun]: count for noun, count in counts.items() if noun > AGENT}
-        return Slot(counts[ANY], counts.get(AGENT, 0) >= _AGENT_SHARE * counts[ANY], examples)
+        return Fillers(counts[ANY], counts.get(AGENT, 0) >= _AGENT_SHARE * counts[ANY], examples)

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from sqlalchemy import Connection, inspect, select
 
-from kosoado.arrays import look_up, ranks
-from kosoado.db import schema
+from kosoado.core.arrays import look_up, ranks
+from kosoado.db.store import Store
 
 _NEXT_REPEAT = np.uint64(0x9E3779B97F4A7C15)  # any odd number: it gives each repeat of a sentence a key of its own
 
@@ -20,14 +19,12 @@ class Ledger:
     Only a version's sentences are left out, so a sentence that two corpora share counts in both.
     """
 
-    def __init__(self, connection: Connection | None) -> None:
-        has_lines = connection and inspect(connection).has_table(schema.counted.name)
-        rows = connection.execute(select(schema.counted)).all() if connection and has_lines else []
-        self._shards = set(connection.scalars(select(schema.sources.c.hash))) if connection else set()
-        self._earlier = [np.frombuffer(row.sentences, "<u8") for row in rows]
+    def __init__(self, store: Store) -> None:
+        rows, self._shards = store.counted, {source["hash"] for source in store.sources}
+        self._earlier = [np.frombuffer(row["sentences"], "<u8") for row in rows]
         self._by_path: defaultdict[str, set[int]] = defaultdict(set)
         for index, row in enumerate(rows):
-            self._by_path[row.file].add(index)
+            self._by_path[row["file"]].add(index)
         self._sizes = np.array([len(keys) for keys in self._earlier], np.int64)
         owners = np.arange(len(rows)).repeat(self._sizes)
         self._keys, latest = np.unique(np.concatenate([np.zeros(0, "<u8"), *self._earlier])[::-1], return_index=True)

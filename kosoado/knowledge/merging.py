@@ -1,20 +1,19 @@
 """Adds shards' counts to a store, one partition of the predicates at a time."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from sqlalchemy import Connection
 
-from kosoado.arrays import group_starts, sum_by_key
-from kosoado.db import schema
-from kosoado.db.store import read_columns, write_columns
-from kosoado.knowledge.clustering import merge, rank_examples
-from kosoado.knowledge.counting import PARTITIONS, partition_of
-from kosoado.knowledge.frames import EVERY_PREDICATE, SLOTS, pack, unpack
+from kosoado.core.arrays import group_starts, sum_by_key
+from kosoado.db.examples import AGENT, ANY, EVERY_PREDICATE, MARKERS, Slot, pack, rank_examples, slot_keys, unpack
+from kosoado.db.store import Store
+from kosoado.knowledge.clustering import merge
+from kosoado.knowledge.counting import PARTITIONS, Labeller, partition_of
 from kosoado.knowledge.space import fit_space, fold_in
-from kosoado.knowledge.thesaurus import AGENT, ANY, MARKERS, Thesaurus
+from kosoado.knowledge.thesaurus import Thesaurus
 
 # In a corpus of this many sentences, what is seen once is more often a parsing error than knowledge.
 _LARGE_CORPUS = 200_000
@@ -47,17 +46,16 @@ class _Counts:
             predicates, closest, key, slots, nouns, counts = (
                 np.fromfile(file, np.int32).reshape(-1, 6).astype(np.int64).T
             )
-            yield np.stack([predicates, closest << 28 | key, slots, nouns, counts], 1)
+            yield np.stack([predicates, closest * len(self.words) + key, slots, nouns, counts], 1)
 
 
-def add_counts(connection: Connection, shards: Sequence[Path], scratch: Path) -> list[int]:
-    """Returns how many sentences each shard had."""
+def add_counts(store: Store, shards: Sequence[Path], scratch: Path, labels_of: Labeller) -> tuple[Store, list[int]]:
+    """Also returns how many sentences each shard had."""
     counts = _Counts(shards, scratch)
     least = 2 if sum(counts.sentences) >= _LARGE_CORPUS else 1
-    noun_ids, vectors = _add_nouns(connection, counts, 4 * least - 3)
-    names = read_columns(connection, schema.predicates)["name"]
+    store, noun_ids = _add_nouns(store, counts, 4 * least - 3, labels_of)
+    names, stored, vectors = store.predicates["name"], store.examples, store.nouns["vector"] / np.float32(127)
     predicate_ids = {name: index for index, name in enumerate(names)}
-    stored = read_columns(connection, schema.examples)
     stored_partitions = np.array([partition_of(name) for name in names], np.uint8)[unpack(stored["key"])[0]]
     merged = []
     for index, rows in enumerate(counts.partitions()):
@@ -76,15 +74,13 @@ def add_counts(connection: Connection, shards: Sequence[Path], scratch: Path) ->
         merged.append((keys, sums.astype(np.uint32), rank_examples(keys, sums)))
     keys, sums, ranks = map(np.concatenate, zip(*merged, strict=True))
     order = np.argsort(keys, kind="stable")
-    write_columns(connection, schema.predicates, {"name": list(predicate_ids)})
-    write_columns(connection, schema.examples, {"key": keys[order], "count": sums[order], "rank": ranks[order]})
-    return counts.sentences
+    examples = {"key": keys[order], "count": sums[order], "rank": ranks[order]}
+    return replace(store, predicates={"name": list(predicate_ids)}, examples=examples), counts.sentences
 
 
-def _add_nouns(connection: Connection, counts: _Counts, least: int) -> tuple[np.ndarray, np.ndarray]:
-    """Gives new nouns their vectors. Returns each of the shards' words' noun, or -1, and all the vectors."""
-    nouns = read_columns(connection, schema.nouns)
-    thesaurus = Thesaurus(nouns, read_columns(connection, schema.classes))
+def _add_nouns(store: Store, counts: _Counts, least: int, labels_of: Labeller) -> tuple[Store, np.ndarray]:
+    """Gives new nouns their vectors. Also returns each of the shards' words' noun, or -1."""
+    thesaurus = Thesaurus(store.nouns, store.classes)
     pooled = [sum_by_key(pack(rows[:, 0], 0, rows[:, 2], rows[:, 3]), rows[:, 4]) for rows in counts.partitions()]
     keys, sums = map(np.concatenate, zip(*pooled, strict=True))
     predicates, _, slots, words = unpack(keys)
@@ -95,19 +91,17 @@ def _add_nouns(connection: Connection, counts: _Counts, least: int) -> tuple[np.
     noun_ids = np.array([ids.get(word, -1) for word in counts.words])
 
     is_use &= noun_ids[words] >= 0
-    starts = group_starts(keys[is_use] >> 26)
+    starts = group_starts(slot_keys(keys[is_use]))
     columns = np.repeat(np.arange(len(starts)), np.diff(starts, append=is_use.sum()))
     pairs = zip(predicates[is_use][starts].tolist(), slots[is_use][starts].tolist(), strict=True)
-    contexts = [f"{SLOTS[slot]} {counts.words[predicate]}" for predicate, slot in pairs]
+    contexts = [f"{Slot(slot).label} {counts.words[predicate]}" for predicate, slot in pairs]
     usage = sparse.csr_array(
         (sums[is_use].astype(float), (noun_ids[words[is_use]], columns)), (len(ids), len(contexts))
     )
-    space = read_columns(connection, schema.contexts)
-    if space["name"]:
-        vectors = np.concatenate([nouns["vector"], fold_in(space, new, usage[len(thesaurus.ids) :], contexts)])
+    if (space := store.contexts)["name"]:
+        folded = fold_in(space, list(map(labels_of, new)), usage[len(thesaurus.ids) :], contexts)
+        vectors = np.concatenate([store.nouns["vector"], folded])
     else:
-        vectors, space = fit_space(thesaurus, list(ids), usage, contexts)
-        write_columns(connection, schema.contexts, space)
-    senses = np.pad(nouns["senses"], ((0, len(new)), (0, 0)))
-    write_columns(connection, schema.nouns, {"word": list(ids), "vector": vectors, "senses": senses})
-    return noun_ids, vectors / np.float32(127)
+        vectors, space = fit_space(thesaurus, list(map(labels_of, ids)), usage, contexts)
+    senses = np.pad(store.nouns["senses"], ((0, len(new)), (0, 0)))
+    return replace(store, nouns={"word": list(ids), "vector": vectors, "senses": senses}, contexts=space), noun_ids

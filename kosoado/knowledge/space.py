@@ -1,4 +1,4 @@
-"""The nouns' vector space: thesaurus classes, JUMAN categories and corpus contexts, reduced together.
+"""The nouns' vector space: thesaurus classes, dictionary categories and corpus contexts, reduced together.
 
 A noun that no thesaurus has lands, by its contexts alone, near the thesaurus's nouns that share them.
 """
@@ -8,21 +8,17 @@ from collections import Counter
 import numpy as np
 from scipy import sparse
 
-from kosoado.arrays import unit
+from kosoado.core.arrays import unit
 from kosoado.db.schema import DIMENSIONS
 from kosoado.db.store import Columns
-from kosoado.knowledge.thesaurus import MARKERS, Thesaurus
-from kosoado.syntax.cleaning import Mapped
-from kosoado.syntax.japanese_sentences import Segment, widen
-from kosoado.syntax.japanese_words import split_words
+from kosoado.knowledge.thesaurus import Thesaurus
 
 _CONTEXTS = 12_000
 _CLASS_WEIGHT, _CATEGORY_WEIGHT = 0.6, 0.3
-_MARKER_CATEGORIES = {"<person>": "人", "<organization>": "組織・団体", "<location>": "場所-その他"}
 
 
 def fit_space(
-    thesaurus: Thesaurus, words: list[str], counts: sparse.csr_array, contexts: list[str]
+    thesaurus: Thesaurus, labels: list[list[str]], counts: sparse.csr_array, contexts: list[str]
 ) -> tuple[np.ndarray, Columns]:
     """Every noun's vector, and the axes for `fold_in`. `counts` is nouns by contexts."""
     from sklearn.utils.extmath import randomized_svd
@@ -31,9 +27,8 @@ def fit_space(
     counts, contexts = counts[:, widest], [contexts[index] for index in widest]
     shares = counts.sum(0) ** 0.75
     shares /= max(shares.sum(), 1)
-    labels = [_labels(word) for word in words]
     names = sorted(label for label, count in Counter(label for own in labels for label in own).items() if count > 2)
-    features = sparse.hstack([_usage(counts, shares), _matrix(labels, names), _classes(thesaurus, len(words))], "csr")
+    features = sparse.hstack([_usage(counts, shares), _matrix(labels, names), _classes(thesaurus, len(labels))], "csr")
     # The axes are fitted to the nouns that texts use, and evened out so that the broadest do not drown the rest.
     weighted = sparse.diags_array(0.5 + np.log1p(counts.sum(1)) / 4) @ features
     _, spreads, axes = randomized_svd(weighted.astype(np.float32), DIMENSIONS + 1, n_iter=4, random_state=0)
@@ -41,18 +36,22 @@ def fit_space(
     # The first axis is what all nouns share. A corpus of a few sentences has fewer axes than the store has room for.
     axes = np.pad(axes[1:], ((0, DIMENSIONS + 1 - len(axes)), (0, 0))).T
     kept = len(contexts) + len(names)
-    columns = {"name": contexts + names, "vector": axes[:kept], "share": np.pad(shares, (0, len(names)))}
+    columns = {
+        "name": contexts + names,
+        "vector": axes[:kept].astype(np.float16),
+        "share": np.pad(shares, (0, len(names))),
+    }
     return _stored(features @ axes), columns
 
 
-def fold_in(space: Columns, words: list[str], counts: sparse.csr_array, contexts: list[str]) -> np.ndarray:
+def fold_in(space: Columns, labels: list[list[str]], counts: sparse.csr_array, contexts: list[str]) -> np.ndarray:
     """Vectors for new nouns. The axes stay as they are, so similarities keep their scale."""
     axis = {name: index for index, name in enumerate(space["name"])}
     known = [index for index, name in enumerate(contexts) if name in axis]
     axes = [axis[contexts[index]] for index in known]
     vectors = space["vector"].astype(np.float32)
     by_usage = _usage(counts[:, known], space["share"][axes]) @ vectors[axes]
-    return _stored(by_usage + _matrix([_labels(word) for word in words], space["name"]) @ vectors)
+    return _stored(by_usage + _matrix(labels, space["name"]) @ vectors)
 
 
 def _stored(vectors: np.ndarray) -> np.ndarray:
@@ -68,15 +67,6 @@ def _usage(counts: sparse.csr_array, shares: np.ndarray) -> sparse.csr_array:
 
 def _scaled(matrix: sparse.csr_array, lengths: np.ndarray | float) -> sparse.csr_array:
     return sparse.diags_array(lengths / np.maximum(np.sqrt(matrix.power(2).sum(1)), 1e-6)) @ matrix
-
-
-def _labels(word: str) -> list[str]:
-    if word in MARKERS:
-        return [f"category {_MARKER_CATEGORIES[word]}"] if word in _MARKER_CATEGORIES else []
-    last = split_words(Segment(Mapped.of(widen(word).replace(" ", "　")), (0, 0))).words[-1]
-    labels = [f"category {category}" for category in last.category.split(";") if category]
-    labels += [f"ending {word[-1]}"] * (word[-1] >= "一")
-    return labels + ["numeral"] * word.startswith("0")
 
 
 def _matrix(labels: list[list[str]], names: list[str]) -> sparse.csr_array:

@@ -4,27 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
+from kosoado.db.examples import ANY
 from kosoado.db.store import Columns
-from kosoado.document import Traits
-
-# Nouns 0 and 1 are markers: a slot counts all its examples under the first, and its agents under the second.
-ANY, AGENT = 0, 1
-MARKERS = ("<any>", "<agent>", "<person>", "<organization>", "<location>")
-_NAMED = {"人名": "<person>", "組織名": "<organization>", "地名": "<location>"}
-_NAME_KINDS = {"person": "<person>", "organization": "<organization>", "location": "<location>"}
-
-
-def noun_key(traits: Traits, name: str) -> str:
-    """A name says no more about its slot than its kind does."""
-    if traits.category and traits.subpos not in _NAMED:
-        return traits.lemma
-    return _NAME_KINDS.get(name) or (not traits.suffix and _NAMED.get(traits.subpos)) or traits.lemma
-
-
-def is_agent(traits: Traits, name: str) -> bool:
-    if traits.subpos == "組織名" and traits.script == "latin":  # MeCab's guess for any unknown Latin word
-        return name in ("person", "organization")
-    return traits.agent or name in ("person", "organization")
 
 
 class Thesaurus:
@@ -55,11 +36,6 @@ class Thesaurus:
         cosines = ours @ theirs.transpose(0, 2, 1)
         cosines *= 1 / 127**2
         return cosines
-
-    def blank(self) -> Thesaurus:
-        """The same nouns and class names, with nothing known of any noun."""
-        nouns = {"word": self.words, "senses": 0 * self.senses, "vector": 0 * self._vectors}
-        return Thesaurus(nouns, {"name": self.class_names, "last": self.last})
 
     def similarity(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         cosines = np.einsum("...d,...d->...", self.vectors(first), self.vectors(second))

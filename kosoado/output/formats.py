@@ -1,40 +1,29 @@
-"""The output formats. Each module has `write(result, options)`, and may have a `HEADER` and a `FOOTER`."""
+"""The output formats."""
 
 from collections.abc import Callable
-from importlib import import_module
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-if TYPE_CHECKING:
-    from kosoado.result import Result
+from kosoado.core.findings import Findings
+from kosoado.output import conllu, html, jsonl, knp, pretty, rewriting, tsv
+from kosoado.output.formatting import Formatting, Wording
 
 FormatName = Literal["pretty", "jsonl", "tsv", "text", "knp", "conllu", "html"]
-BY_ENDING: dict[str, FormatName] = {
-    ".jsonl": "jsonl",
-    ".json": "jsonl",
-    ".ndjson": "jsonl",
-    ".tsv": "tsv",
-    ".txt": "text",
-    ".knp": "knp",
-    ".conllu": "conllu",
-    ".html": "html",
-    ".htm": "html",
-}
-
-
-class Options(NamedTuple):
-    number: int = 1  # of the document in the output
-    is_alone: bool = True
-    threshold: float | None = None
-    author: str | None = None
-    reader: str | None = None
 
 
 class Format(NamedTuple):
-    header: str
-    write: Callable[[Result, Options], str]
-    footer: str
+    write: Callable[[Findings, Wording, Formatting], str]
+    endings: tuple[str, ...] = ()
+    header: str = ""
+    footer: str = ""
 
 
-def format_named(name: FormatName) -> Format:
-    module = import_module(f"kosoado.output.{name}")
-    return Format(getattr(module, "HEADER", ""), module.write, getattr(module, "FOOTER", ""))
+FORMATS: dict[FormatName, Format] = {
+    "pretty": Format(pretty.write),
+    "jsonl": Format(jsonl.write, (".jsonl", ".json", ".ndjson")),
+    "tsv": Format(tsv.write, (".tsv",), tsv.HEADER),
+    "text": Format(rewriting.write, (".txt",)),
+    "knp": Format(knp.write, (".knp",)),
+    "conllu": Format(conllu.write, (".conllu",)),
+    "html": Format(html.write, (".html", ".htm"), html.HEADER, html.FOOTER),
+}
+BY_ENDING = {ending: name for name, form in FORMATS.items() for ending in form.endings}

@@ -1,14 +1,11 @@
 """A result as a graph."""
 
-from typing import TYPE_CHECKING
-
 import networkx
 
-if TYPE_CHECKING:
-    from kosoado.result import Result
+from kosoado.core.findings import Findings
 
 
-def graph_of(result: Result) -> networkx.MultiDiGraph:
+def graph_of(result: Findings) -> networkx.MultiDiGraph:
     graph = networkx.MultiDiGraph()
     for entity in result.entities:
         graph.add_node(f"entity {entity.id}", kind="entity", label=entity.name, mentions=len(entity.mentions))

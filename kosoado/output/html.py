@@ -5,17 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-import jinja2
-
-from kosoado.document import Link, NounPhrase, Span
-from kosoado.output.formats import Options
-from kosoado.output.japanese_edits import PARTICLES, Tree
+from kosoado.core.findings import Findings, Link, NounPhrase, Span
+from kosoado.output.formatting import Edit, Formatting, Wording
 from kosoado.output.reasons import label_of, link_reasons, property_reasons, target_of
-
-if TYPE_CHECKING:
-    from kosoado.result import Result
 
 _FILES = Path(__file__).parent / "page"
 _ASSETS = "<style>\n{}</style>\n<script>\n{}</script>\n".format(
@@ -31,7 +25,6 @@ HEADER = f"""<!DOCTYPE html>
 <body>
 """
 FOOTER = "</body>\n</html>\n"
-_EXOPHOR_WORDS = {"author": "筆者", "reader": "読者", "someone": "誰か", "something": "何か"}
 _GOLDEN_ANGLE = 137.5  # keeps successive entities' hues far apart
 
 
@@ -48,29 +41,31 @@ class Piece(NamedTuple):
 
 
 @cache
-def _template() -> jinja2.Template:
+def _template() -> Any:
+    import jinja2
+
     return jinja2.Template(
         (_FILES / "document.html").read_text("utf-8"), autoescape=True, undefined=jinja2.StrictUndefined
     )
 
 
-def write(result: Result, options: Options) -> str:
+def write(result: Findings, wording: Wording, options: Formatting) -> str:
+    title, has_properties = None if options.is_alone else result.id, any(each.property for each in result.noun_phrases)
     return (
-        _template().render(title=None if options.is_alone else result.id, lang=result.lang, pieces=_pieces(result))
+        _template().render(
+            title=title, lang=result.lang, has_properties=has_properties, pieces=_pieces(result, wording)
+        )
         + "\n"
     )
 
 
-def fragment_of(result: Result) -> str:
-    return _ASSETS + write(result, Options())
+def fragment_of(result: Findings, wording: Wording) -> str:
+    return _ASSETS + write(result, wording, Formatting())
 
 
-def _pieces(result: Result) -> list[Piece]:
-    zeros = [
-        link
-        for link in result.links
-        if link.kind == "zero" and result.document.traits_of(link.anaphor).predicate_type != "verbal_noun"
-    ]
+def _pieces(result: Findings, wording: Wording) -> list[Piece]:
+    omitted = list(wording.chips(result))
+    zeros = [edit.link for edit in omitted]
     shown = {link.entity for link in zeros} | {entity.id for entity in result.entities if len(entity.mentions) > 1}
     hues = {
         entity: round(index * _GOLDEN_ANGLE) % 360
@@ -82,7 +77,7 @@ def _pieces(result: Result) -> list[Piece]:
     ]
     for mention, hue in sorted(mentions, key=lambda pair: -len(pair[0].text)):
         colours |= dict.fromkeys(range(mention.start, mention.end), hue)
-    chips = _chips(result, zeros, hues)
+    chips = _chips(omitted, hues)
     about: defaultdict[int, list[Link | NounPhrase]] = defaultdict(list)
     chipped = set(map(id, zeros))
     for link in result.links:
@@ -111,17 +106,10 @@ def _pieces(result: Result) -> list[Piece]:
     return pieces
 
 
-def _chips(result: Result, zeros: list[Link], hues: dict[Any, int]) -> dict[int, list[Piece]]:
-    trees = {index: Tree(result.document.sentences[index]) for index in {link.anaphor.place.sentence for link in zeros}}
+def _chips(edits: list[Edit], hues: dict[Any, int]) -> dict[int, list[Piece]]:
     shared: defaultdict[tuple[int, str], list[Link]] = defaultdict(list)
-    for link in sorted(zeros, key=lambda link: list(PARTICLES).index(link.role or "")):
-        tree, predicate, role = trees[link.anaphor.place.sentence], link.anaphor.place.phrase, link.role or ""
-        # Clauses of a chain start together, so only the first one's subject can stand at that start.
-        earlier = tree.traits[tree.leftmost[predicate] : predicate]
-        follows_clause = any(each.predicate_type == "verb" or (each.frame and each.punctuation) for each in earlier)
-        at = tree.insertion_point(predicate, "wo" if follows_clause else role)
-        name = _EXOPHOR_WORDS[link.exophor or ""] if link.entity is None else result.entities[link.entity].name
-        shared[at, name + PARTICLES[role]].append(link)
+    for edit in edits:
+        shared[edit.start, edit.text].append(edit.link)
     chips: defaultdict[int, list[Piece]] = defaultdict(list)
     for (at, text), links in shared.items():
         chips[at].append(Piece(text, at, hues.get(links[0].entity), None, *_explained(links), is_chip=True))

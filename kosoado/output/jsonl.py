@@ -2,17 +2,14 @@
 
 import json
 from operator import methodcaller
-from typing import TYPE_CHECKING
 
-from kosoado.output.formats import Options
-
-if TYPE_CHECKING:
-    from kosoado.result import Result
+from kosoado.core.findings import Findings
+from kosoado.output.formatting import Formatting, Wording
 
 _SLICE = 1000
 
 
-def write(result: Result, options: Options) -> str:
+def write(result: Findings, wording: Wording, options: Formatting) -> str:
     """Built up in place, a slice of each list at a time, so that a long document's line is in memory only once."""
     line = ""
     for name, value in result.fields().items():

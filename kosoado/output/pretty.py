@@ -3,16 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from kosoado.document import Link, NounPhrase
-from kosoado.output.formats import Options
+from kosoado.core.findings import Findings, Link, NounPhrase
+from kosoado.output.formatting import Formatting, Wording
 from kosoado.output.reasons import label_of, link_reasons, property_reasons, target_of
-
-if TYPE_CHECKING:
-    from kosoado.result import Result
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
@@ -31,7 +27,7 @@ def aligned(rows: list[list[str]]) -> list[str]:
     ]
 
 
-def write(result: Result, options: Options) -> str:
+def write(result: Findings, wording: Wording, options: Formatting) -> str:
     sentences = result.sentences
     starts = [start for start, _ in sentences]
     links: list[list[Link]] = [[] for _ in sentences]

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from kosoado.document import Link
-from kosoado.terms import CASES
+from kosoado.core.findings import Link
+from kosoado.core.terms import CASES, ROLES
 
-Evidence = dict[str, Any]
+type Evidence = dict[str, Any]
 
 
 def label_of(link: Link) -> str:
-    return CASES[link.role] if link.role else link.kind
+    return CASES[ROLES[link.role]] if link.role else link.kind
 
 
 def target_of(link: Link) -> str:

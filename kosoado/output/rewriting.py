@@ -3,17 +3,13 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from kosoado.document import Offsets
-from kosoado.errors import check_probability
-from kosoado.output import hindi_edits, japanese_edits
-from kosoado.output.edits import Edit
+from kosoado.core.document import Offsets
+from kosoado.core.errors import check_probability
+from kosoado.core.findings import Findings
+from kosoado.output.formatting import Edit, Formatting, Wording
 
-if TYPE_CHECKING:
-    from kosoado.result import Result
-
-THRESHOLDS = {"ja": 0.8, "hi": 0.8}
+THRESHOLD = 0.8
 
 
 @dataclass(frozen=True)
@@ -59,16 +55,18 @@ class Rewrite:
         return "".join([*pieces, self.original[start:end]])
 
 
-def rewrite(result: Result, threshold: float | None, words: dict[str, str | None]) -> Rewrite:
-    """`words` spells exophors out."""
-    least = THRESHOLDS[result.lang or "ja"] if threshold is None else threshold
+def rewrite(result: Findings, wording: Wording, options: Formatting) -> Rewrite:
+    least = THRESHOLD if options.threshold is None else options.threshold
     check_probability(least)
     links = [link for link in result.links if link.score >= least]
-    edits = (
-        hindi_edits.edits_of(result, links) if result.lang == "hi" else japanese_edits.edits_of(result, links, words)
-    )
+    edits = wording.edits(result, links, {"author": options.author, "reader": options.reader})
     kept: list[Edit] = []
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if not kept or edit.start >= kept[-1].end:
             kept.append(edit)
     return Rewrite(result.text, kept, result.sentences)
+
+
+def write(result: Findings, wording: Wording, options: Formatting) -> str:
+    text = rewrite(result, wording, options).text
+    return text if options.is_alone or text.endswith("\n") else text + "\n"

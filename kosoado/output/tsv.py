@@ -4,12 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from kosoado.output.formats import Options
-
-if TYPE_CHECKING:
-    from kosoado.result import Result
+from kosoado.core.findings import Findings
+from kosoado.output.formatting import Formatting, Wording
 
 COLUMNS = (
     *("id", "sentence", "kind", "anaphor", "anaphor_start", "anaphor_end", "predicate", "role"),
@@ -20,16 +18,16 @@ _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠])")
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
-def records_of(result: Result) -> list[dict[str, Any]]:
+def records_of(result: Findings) -> list[dict[str, Any]]:
     document, records = result.document, []
-    numbers, number = [], -1
+    hosts, host = [], -1
     for sentence in document.sentences:
-        number += document.keeps_parse or not sentence.parenthetical
-        numbers.append(number)
+        host += document.keeps_parse or not sentence.parenthetical
+        hosts.append(host)
     for link in result.links:
-        traits, anaphor, filler = document.traits_of(link.anaphor), link.anaphor, link.antecedent
+        traits, anaphor, filler = document.traits_at(link.anaphor.place), link.anaphor, link.antecedent
         values = (
-            *(result.id, numbers[anaphor.place.sentence], link.kind, anaphor.text, anaphor.start, anaphor.end),
+            *(result.id, hosts[anaphor.place.sentence], link.kind, anaphor.text, anaphor.start, anaphor.end),
             *((traits.frame.partition(":")[0] or traits.lemma) if link.role else None, link.role),
             *((filler.text, filler.start, filler.end) if filler else (None, None, None)),
             *(link.exophor, link.entity, None if link.entity is None else result.entities[link.entity].name),
@@ -39,7 +37,7 @@ def records_of(result: Result) -> list[dict[str, Any]]:
     return records
 
 
-def write(result: Result, options: Options) -> str:
+def write(result: Findings, wording: Wording, options: Formatting) -> str:
     return rows_of(record.values() for record in records_of(result))
 
 

@@ -1,7 +1,22 @@
 """The words of the rule language. docs/rules.md defines each."""
 
-from kosoado.document import Traits
-from kosoado.terms import EXOPHORS, PROPERTIES
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from kosoado.core.document import Traits
+from kosoado.core.terms import LOCATIONS, PROPERTIES, SPECIALS, Role
+
+
+class Scope(NamedTuple):
+    """What a language's rules and gazetteers can speak of."""
+
+    roles: tuple[Role, ...]
+    has_properties: bool = False
+    dictionary_forms: Callable[[str], list[str]] = lambda word: [word]  # a folded word, then what it may inflect
+    exclusive_lists: Sequence[Sequence[str]] = ()  # pairs of gazetteers that share no word
+
+
+type Scopes = Mapping[str, Scope]  # by language. The first is that of a rule file that names none
 
 FLAGS = (
     *(name for name, default in Traits._field_defaults.items() if default is False),
@@ -53,7 +68,6 @@ LEFTWARD = (
 RELATIONS = (*LEFTWARD, "parent", "predicate", "main_predicate", "previous_main_predicate", "sibling", "next")
 LOGIC = ("all", "any", "not")
 
-LOCATIONS = (*(f"L{number}" for number in range(1, 21)), "own", "head", "far")
-PAIR_CHOICES = {"location": LOCATIONS, "exophor": (*EXOPHORS, "none")}
+PAIR_CHOICES: dict[str, Collection[str]] = {"location": LOCATIONS, "exophor": SPECIALS}
 PAIR_FLAGS = ("before", "same_clause", "same_quotation")
 PAIR_KEYS = ("anaphor", "candidate", "same", "different", "sentences_apart", *PAIR_CHOICES, *PAIR_FLAGS)

@@ -1,1 +1,1 @@
-"""Text or KNP in, parsed documents out."""
+"""The parser that all languages share."""

@@ -1,12 +1,11 @@
-"""Which line breaks end a sentence, in either language."""
+"""Which line breaks end a sentence, in any language."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from kosoado.document import Language
-from kosoado.syntax.cleaning import EMOJI, INVISIBLE, Edit, Mapped
+from kosoado.core.text import EMOJI, INVISIBLE, Edit, Mapped
 
 Lines = Literal["auto", "break", "join"]
 
@@ -14,22 +13,25 @@ _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _MARKER = re.compile(r"(?:#{1,6}\s|[*+>@-]\s|[・•●○■□◆◇▼▲※①-⑳]|[(（]?\d{1,2}[.)．）](?!\d)|第\w{1,3}[章節条]\s)\s*")
 _FINISHED = re.compile(rf"[。．.！？!?｡।॥|…:：{EMOJI}][」』｣）)\"”'’]*$")
 _HAS_STOP = re.compile(r"[。．.！？!?｡।॥|]")
-_CANNOT_END = re.compile(r"(?:[、，,､「『（(]|を|\s(?:ने|को|से|में|का|के|और|कि))$")
-_CANNOT_START = re.compile(
-    r"[、。，．」』）ーんをっゃゅょァィゥェォッャュョン]|[がはにのでともるた][^ぁ-ゖ]|(?:ने|को|से|में|का|की|के)\s"
-)
 _BLANK = " \t\u3000\xa0\ufeff\u200b\x00"
 _UNCOUNTED = re.compile(f"[\u3099\u309a{INVISIBLE}]")
-# A line this long that stops mid-sentence is wrapped even if no other line shows the margin.
-_LONG = {"ja": 30, "hi": 50}
-_NARROWEST = {"ja": 8, "hi": 20}
 
 
-def split_lines(text: str, lang: Language, lines: Lines) -> Iterator[Mapped]:
+class Wrapping(NamedTuple):
+    """How a language's lines are wrapped."""
+
+    cannot_end: re.Pattern[str]
+    cannot_start: re.Pattern[str]
+    long: int  # a line this long that stops mid-sentence is wrapped even if no other line shows the margin
+    narrowest: int
+    is_spaced: bool
+
+
+def split_lines(text: str, style: Wrapping, lines: Lines) -> Iterator[Mapped]:
     """The stretches that no sentence crosses, with wrapped lines joined and list markers left out."""
     for block in _blocks(text):
         contents = [text[start:end] for start, end in block]
-        wrapped = _wrapped(contents, lang) if lines == "auto" else [lines == "join"] * (len(block) - 1)
+        wrapped = _wrapped(contents, style) if lines == "auto" else [lines == "join"] * (len(block) - 1)
         first = 0
         for index, continues in enumerate([*wrapped, False]):
             if continues:
@@ -61,30 +63,30 @@ def _blocks(text: str) -> Iterator[list[tuple[int, int]]]:
         yield block
 
 
-def _wrapped(lines: list[str], lang: Language) -> list[bool]:
+def _wrapped(lines: list[str], style: Wrapping) -> list[bool]:
     if len(lines) == 1:
         return []
-    widths = [_width(line, lang) for line in lines]
+    widths = [_width(line, style.is_spaced) for line in lines]
     margin = max(widths)
-    # A Hindi line is full when the next word would not have fitted; Japanese lines break anywhere.
+    # With spaces, a line is full when the next word would not have fitted; without, it breaks anywhere.
     reaches = [
-        width + (len(following.split(" ", 1)[0]) + 1 + margin // 10 if lang == "hi" else 2) >= margin
+        width + (len(following.split(" ", 1)[0]) + 1 + margin // 10 if style.is_spaced else 2) >= margin
         for width, following in zip(widths, lines[1:], strict=False)
     ]
-    shown = margin >= _LONG[lang] or (margin >= _NARROWEST[lang] and Counter(reaches)[True] >= 2)
+    shown = margin >= style.long or (margin >= style.narrowest and Counter(reaches)[True] >= 2)
     is_prose = any(_HAS_STOP.search(line) for line in lines)
     return [
         not (_FINISHED.search(line[-8:]) or line.startswith("#") or _MARKER.match(following))
         and bool(
-            _CANNOT_END.search(line[-5:])
-            or _CANNOT_START.match(following)
+            style.cannot_end.search(line[-5:])
+            or style.cannot_start.match(following)
             or (full and shown and is_prose and not (line.endswith("」") and line.startswith("「")))
         )
         for line, following, full in zip(lines, lines[1:], reaches, strict=False)
     ]
 
 
-def _width(line: str, lang: Language) -> int:
-    """In full-width letters for Japanese, whether the margin was set in letters or in columns."""
+def _width(line: str, is_spaced: bool) -> int:
+    """Without spaces, in full-width letters, whether the margin was set in letters or in columns."""
     letters = len(_UNCOUNTED.sub("", line))
-    return letters if lang == "hi" else letters - len(line.encode("ascii", "ignore")) // 2
+    return letters if is_spaced else letters - len(line.encode("ascii", "ignore")) // 2

@@ -1,42 +1,22 @@
-"""The tagging and dependency network that both languages share."""
+"""The tagging and dependency network that all languages share."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
-from kosoado.document import Sentence, Word
-from kosoado.errors import KnowledgeError, KosoadoError
+from kosoado.core.document import Sentence, Word
+from kosoado.models.manifest import FittedOn
+from kosoado.models.sessions import open_session
+from kosoado.models.stamps import stamp_of
 
 FEATURES = 10  # for each word; the first half lexical
 _WORDS_A_RUN, _WORDS_A_PADDED_RUN = 1536, 384
-Features = Callable[[Word], tuple[str, ...]]
-
-
-@contextmanager
-def loading(path: Path) -> Iterator[Path]:
-    if not path.exists():
-        raise KnowledgeError(f"the model {path} is missing: reinstall kosoado, or train one into a folder")
-    try:
-        yield path
-    except KosoadoError:
-        raise
-    except Exception as error:  # onnxruntime, NumPy and json each have errors of their own, with no common base
-        cure = "train it again, or delete it to use the package's own; if it is the package's, reinstall kosoado"
-        raise KnowledgeError(f"cannot load the model {path} ({str(error)[:120]}): {cure}") from None
-
-
-def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 3
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+type WordFeatures = Callable[[Word], dict[str, str]]
 
 
 class Prediction(NamedTuple):
@@ -49,11 +29,12 @@ class Prediction(NamedTuple):
 
 
 class Network:
-    def __init__(self, path: Path, features: Features, threads: int = 1) -> None:
+    def __init__(self, path: Path, features: WordFeatures, threads: int = 1) -> None:
         self._session = open_session(path, threads)
         tables = json.loads(self._session.get_modelmeta().custom_metadata_map["tables"])
         self.tags: dict[str, list[str]] = tables["tags"]
-        self._ids = feature_ids(tables["vocabulary"], features)
+        names = FittedOn(path, stamp_of(path)).names("features", features(Word("a", "a", "a", "")))
+        self._ids = feature_ids(dict(zip(names, tables["vocabulary"], strict=True)), features)
 
     def predict(self, sentences: Sequence[Sentence]) -> Iterator[Prediction]:
         group: list[Sentence] = []
@@ -75,18 +56,14 @@ class Network:
         return Prediction(sentences, lengths, dict(zip(self.tags, tags, strict=True)), arcs)
 
 
-def feature_ids(vocabulary: list[list[str]], features: Features) -> Callable[[Word], bytes]:
+def feature_ids(vocabulary: dict[str, list[str]], features: WordFeatures) -> Callable[[Word], bytes]:
     """Maps a word to its embedding rows. Row 0 stands for any value that training did not see."""
-    rows: list[dict[str, int]] = []
-    first = 1
-    for values in vocabulary:
-        rows.append(dict(zip(values, range(first, first + len(values)), strict=True)))
-        first += len(values)
+    counter = count(1)
+    rows = {name: dict(zip(values, counter, strict=False)) for name, values in vocabulary.items()}
 
     @lru_cache(1 << 15)
     def ids(word: Word) -> bytes:
-        return np.array(
-            [row.get(value, 0) for row, value in zip(rows, features(word), strict=True)], np.int32
-        ).tobytes()
+        own = features(word)
+        return np.array([row.get(own[name], 0) for name, row in rows.items()], np.int32).tobytes()
 
     return ids

@@ -1,55 +1,60 @@
 """Text in, parsed documents out."""
 
-from collections.abc import Sequence
-from importlib import import_module
+from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
-from typing import Protocol, cast
+from typing import NamedTuple
 
+from kosoado.core.document import Document, Sentence
 from kosoado.db.folder import Folder
-from kosoado.document import Document, Language, Sentence, Word
-from kosoado.syntax.cleaning import language_of
+from kosoado.models.sessions import loading
 from kosoado.syntax.lines import Lines
-from kosoado.syntax.network import Network, Prediction, loading
+from kosoado.syntax.network import Network, Prediction, WordFeatures
 
 
-class Grammar(Protocol):
-    """What a language's module gives the parser."""
+class Grammar(NamedTuple):
+    """What a language gives the parser."""
 
-    def split_sentences(self, text: str, lines: Lines) -> Sequence[Sentence]: ...
-    def parser_features(self, word: Word) -> tuple[str, ...]: ...
-    def build_phrases(self, prediction: Prediction, tags: dict[str, list[str]]) -> None: ...
+    code: str
+    is_spaced: bool
+    split_sentences: Callable[[str, Lines], Iterable[Sentence]]
+    word_features: WordFeatures
+    build_phrases: Callable[[Prediction, dict[str, list[str]]], None]
+    is_head_final: bool = False
+
+    def segment(self, text: str, lines: Lines = "auto") -> Document:
+        """Sentences and words, ready for `Parser.parse`."""
+        return Document(text, self.code, list(self.split_sentences(text, lines)), is_spaced=self.is_spaced)
 
 
-def grammar_of(lang: Language) -> Grammar:
-    return cast(Grammar, import_module("kosoado.syntax." + {"ja": "japanese", "hi": "hindi"}[lang]))
+class Example(NamedTuple):
+    """What the parser learns from."""
+
+    sentence: Sentence
+    tags: dict[str, list[str | None]]  # None where there is nothing to learn
+    heads: list[int]  # NO_ARC where there is nothing to learn
+    can_head: list[bool]
 
 
-def segment(text: str, lang: Language | None = None, lines: Lines = "auto") -> Document:
-    """Sentences and words, ready for `Parser.parse`."""
-    lang = lang or language_of(text)
-    return Document(text, lang, list(grammar_of(lang).split_sentences(text, lines)) if lang else [])
+NO_ARC = -100
 
 
 class Parser:
     def __init__(self, folder: Folder | None = None, threads: int = 1) -> None:
-        self._folder = folder or Folder()
-        self._threads = threads
-        self._networks: dict[Language, Network] = {}
+        self._folder, self._threads = folder or Folder(), threads
+        self._networks: dict[str, Network] = {}
         self._lock = Lock()
 
-    def network(self, lang: Language) -> Network:
+    def network(self, grammar: Grammar) -> Network:
         with self._lock:
-            if lang not in self._networks:
-                with loading(self._folder.find(f"models/{lang}-parser.onnx")) as path:
-                    self._networks[lang] = Network(path, grammar_of(lang).parser_features, self._threads)
-            return self._networks[lang]
+            if grammar.code not in self._networks:
+                with loading(self._folder.find(f"models/{grammar.code}-parser.onnx")) as path:
+                    self._networks[grammar.code] = Network(path, grammar.word_features, self._threads)
+            return self._networks[grammar.code]
 
-    def parse(self, documents: Sequence[Document]) -> Sequence[Document]:
-        """Give phrases to the sentences that have none."""
-        for lang in {document.lang for document in documents if document.lang}:
-            sentences = [s for d in documents if d.lang == lang for s in d.sentences if not s.phrases]
-            if sentences:
-                network, grammar = self.network(lang), grammar_of(lang)
-                for prediction in network.predict(sentences):
-                    grammar.build_phrases(prediction, network.tags)
+    def parse(self, documents: Sequence[Document], grammar: Grammar) -> Sequence[Document]:
+        """Finishes segmented documents: gives phrases to the sentences that have none."""
+        if sentences := [sentence for document in documents for sentence in document.sentences if not sentence.phrases]:
+            network = self.network(grammar)
+            for prediction in network.predict(sentences):
+                grammar.build_phrases(prediction, network.tags)
         return documents

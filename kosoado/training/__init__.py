@@ -1,1 +1,1 @@
-"""Corpus readers, trainers and metrics."""
+"""Corpus readers and trainers: the only place that imports torch."""

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from kosoado.document import Document
-from kosoado.terms import NONE, PROPERTIES, ROLES, SPECIALS
-from kosoado.training.corpora import Gold, phrase_at
+from kosoado.core.document import Document
+from kosoado.core.gold import Gold, phrase_at
+from kosoado.core.terms import PROPERTIES, ROLES, SPECIALS, Exophor
 
 
 class Answers(NamedTuple):
@@ -16,7 +16,7 @@ class Answers(NamedTuple):
 
     def right(self, anaphor: int, role: str) -> set[int]:
         """Empty where the labels do not say."""
-        return self.links.get((anaphor, role), {NONE} if self.is_complete else set())
+        return self.links.get((anaphor, role), {Exophor.NONE} if self.is_complete else set())
 
 
 def answers_of(gold: Gold, document: Document) -> Answers:
@@ -37,18 +37,18 @@ def answers_of(gold: Gold, document: Document) -> Answers:
 
     links: dict[tuple[int, str], set[int]] = {}
     for span in gold.get("non_referring", []):
-        links |= {(anaphor, "direct"): {NONE} for anaphor in headed_in([span])}
+        links |= {(anaphor, "direct"): {Exophor.NONE} for anaphor in headed_in([span])}
     for pronoun in gold.get("pronouns", []):
         for anaphor in headed_in([[pronoun["start"], pronoun["end"]]]):
             links[anaphor, "direct"] = headed_in(pronoun["antecedents"])
     # Pronouns with an antecedent in common are antecedents of each other.
-    nouns_of = {anaphor: right - {NONE} for (anaphor, _), right in links.items()}
+    nouns_of = {anaphor: right - {Exophor.NONE} for (anaphor, _), right in links.items()}
     for anaphor, own in nouns_of.items():
         links[anaphor, "direct"] |= {other for other, theirs in nouns_of.items() if own & theirs}
     for item in gold.get("anaphors", []):
         if (holder := holders.get(item["end"] - 1)) is not None:
             exophor = item.get("exophor")
-            right = {-1 - SPECIALS.index(exophor)} if exophor else headed_in(gold["entities"][item["entity"]])
+            right: set[int] = {SPECIALS[exophor]} if exophor else headed_in(gold["entities"][item["entity"]])
             links[holder, item.get("role", "ga") if item["kind"] == "zero" else item["kind"]] = right
     nouns = (noun for noun in gold.get("nouns", []) if noun["end"] - 1 in holders)
     properties = {holders[noun["end"] - 1]: PROPERTIES.index(noun["property"]) for noun in nouns}
@@ -61,13 +61,13 @@ def _from_relations(gold: Gold, anchors: list[int]) -> Answers:
         ours[phrase_at(gold, anchor)].append(index)
     links: dict[tuple[int, str], set[int]] = {}
     for relation in gold["relations"]:
-        right = set() if relation["required"] else {NONE}
+        right: set[int] = set() if relation["required"] else {Exophor.NONE}
         for target in relation["accept"]:
-            right |= set(ours[int(target)]) if target.isdigit() else {-1 - SPECIALS.index(target)}
-        if relation["role"] in ROLES["ja"]:
+            right |= set(ours[int(target)]) if target.isdigit() else {SPECIALS[target]}
+        if relation["role"] in ROLES:
             links |= {(anaphor, relation["role"]): right for anaphor in ours[relation["phrase"]][:1]}
-    parents = {
-        ours[phrase][-1]: set(ours[parent]) if parent >= 0 else {NONE}
+    parents: dict[int, set[int]] = {
+        ours[phrase][-1]: set(ours[parent]) if parent >= 0 else {Exophor.NONE}
         for phrase, (parent, *_) in enumerate(gold["phrases"])
         if ours[phrase]
     }

@@ -1,17 +1,25 @@
 """Annotated documents as the engine's tables, so that training sees exactly what resolving will."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from kosoado.batching import batched
-from kosoado.document import Document
-from kosoado.engine.table import Table
-from kosoado.knowledge.base import KnowledgeBase
-from kosoado.syntax.parser import Parser, segment
+from kosoado.core.batching import batched
+from kosoado.core.document import Document
+from kosoado.core.gold import Gold
+from kosoado.core.keys import pair_keys
+from kosoado.core.terms import Role
+from kosoado.engine import Engine
+from kosoado.lang import language_of
+from kosoado.language import Language
+from kosoado.phrases.table import Table
+from kosoado.scoring.conditions import Conditions
+from kosoado.scoring.reading import Reading
+from kosoado.scoring.settings import Settings
+from kosoado.scoring.shortlist import Shortlist
+from kosoado.scoring.trained import Models
 from kosoado.training.answers import Answers, answers_of
-from kosoado.training.corpora import Gold
 
 
 class Labelled(NamedTuple):
@@ -20,26 +28,53 @@ class Labelled(NamedTuple):
     answers: Answers
 
 
-def parse_gold(golds: Sequence[Gold], parser: Parser) -> list[Labelled]:
-    documents = parser.parse([segment(gold["text"]) for gold in golds])
+def parse_gold(golds: Iterable[Gold], language: Language, models: Models) -> list[Labelled]:
+    """Those that are in this language."""
+    own = [gold for gold in golds if language_of(gold["text"]) is language]
+    documents = models.parser.parse([language.grammar.segment(gold["text"]) for gold in own], language.grammar)
     return [
         Labelled(gold, each, answers_of(gold, each))
-        for gold, each in zip(golds, documents, strict=True)
+        for gold, each in zip(own, documents, strict=True)
         if each.sentences
     ]
 
 
-class Batch:
-    def __init__(self, items: Sequence[Labelled], table: Table) -> None:
-        self.items, self.table = items, table
+class Batch(NamedTuple):
+    items: Sequence[Labelled]
+    table: Table
 
-    def right(self, anaphors: np.ndarray, candidates: np.ndarray, role: str) -> np.ndarray:
-        keys = []
+    @classmethod
+    def of(cls, items: Sequence[Labelled], language: Language, models: Models) -> Batch:
+        """With the referential properties that `classic` gives."""
+        table = language.profile.table([item.document for item in items], models.knowledge)
+        if language.profile.has_properties:
+            table = models.properties("balanced").decide(Conditions(table)).conditions.table
+        return cls(items, table)
+
+    def right(self, anaphors: np.ndarray, candidates: np.ndarray, role: Role) -> np.ndarray:
+        pairs = []
         for anaphor in np.unique(anaphors).tolist():
-            start = int(self.table.document_start[anaphor])
-            for target in self.items[self.table.document[anaphor]].answers.right(anaphor - start, role):
-                keys.append((anaphor << 32) + (target if target < 0 else target + start))
-        return np.isin((anaphors << 32) + candidates, keys)
+            start, answers = int(self.table.document_start[anaphor]), self.items[self.table.document[anaphor]].answers
+            pairs += [
+                (anaphor, target + start * (target >= 0)) for target in answers.right(anaphor - start, role.label)
+            ]
+        return np.isin(pair_keys(anaphors, candidates), pair_keys(*np.array(pairs, np.int64).reshape(-1, 2).T))
+
+    def right_in(self, shortlist: Shortlist) -> np.ndarray:
+        right = np.zeros(len(shortlist), bool)
+        for role in Role:
+            rows = shortlist.role == role
+            right[rows] = self.right(shortlist.anaphor[rows], shortlist.candidate[rows], role)
+        return right
+
+    def is_labelled(self, shortlist: Shortlist) -> np.ndarray:
+        starts, owners = self.table.document_start[shortlist.anaphor], self.table.document[shortlist.anaphor]
+        questions = zip(
+            (self.items[owner].answers for owner in owners), shortlist.anaphor - starts, shortlist.role, strict=True
+        )
+        return np.array(
+            [own.is_complete or (anaphor, Role(role).label) in own.links for own, anaphor, role in questions], bool
+        )
 
     def properties(self, rows: np.ndarray) -> np.ndarray:
         """-1 where there is no label."""
@@ -49,11 +84,15 @@ class Batch:
         )
 
 
-def groups_of(items: Sequence[Labelled], characters: int) -> Iterator[list[Labelled]]:
+def in_batches(items: Sequence[Labelled], characters: int) -> Iterator[list[Labelled]]:
     return batched(items, lambda item: len(item.document.text), characters)
 
 
-def batch_of(items: Sequence[Labelled], knowledge: KnowledgeBase) -> Batch:
-    lang = items[0].document.lang
-    assert lang
-    return Batch(items, Table([item.document for item in items], lang, knowledge))
+type Read = tuple[Batch, Reading]
+
+
+def read_all(engine: Engine, items: Sequence[Labelled], settings: Settings) -> list[Read]:
+    readings = [
+        (group, engine.read([item.document for item in group], settings)) for group in in_batches(items, 20_000)
+    ]
+    return [(Batch(group, reading.table), reading) for group, reading in readings]

@@ -3,41 +3,32 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
+from kosoado.core.terms import Exophor
 from kosoado.db.schema import DIMENSIONS
-from kosoado.engine import classifier
-from kosoado.engine.classifier import NEIGHBOURS, Classifier, Phrases, Rows, phrase_features
-from kosoado.engine.conditions import Conditions
-from kosoado.engine.evidence import matrix_of
-from kosoado.engine.link_rules import LinkRules
-from kosoado.engine.maxent import values_of
-from kosoado.engine.pairs import Pairs
-from kosoado.engine.properties import PropertyModel
-from kosoado.engine.tasks import TASKS, Task
-from kosoado.knowledge.base import KnowledgeBase
-from kosoado.terms import NONE
-from kosoado.training.batches import Batch, Labelled, batch_of, groups_of
+from kosoado.language import Language
+from kosoado.models.manifest import FittedOn
+from kosoado.phrases.pairs import Pairs
+from kosoado.scoring import classifier
+from kosoado.scoring.classifier import NEIGHBOURS, Classifier, Phrases, Rows
+from kosoado.scoring.conditions import Conditions
+from kosoado.scoring.features import matrix_of
+from kosoado.scoring.link_rules import LinkRules
+from kosoado.scoring.profile import Profile
+from kosoado.scoring.rule_weights import values_of
+from kosoado.scoring.tasks import Task
+from kosoado.scoring.trained import Models
+from kosoado.training.batches import Batch, Labelled, in_batches
 from kosoado.training.fitting import dropout, fit
 
-# Whole kinds of evidence are hidden now and then, so that the classifier copes without a case frame, and so that
+# Whole kinds of feature are hidden now and then, so that the classifier copes without a case frame, and so that
 # `evaluate` can take a kind away.
 _HIDDEN_KINDS, _HIDING = ("frame", "location", "thesaurus"), 0.07
-
-
-class Size(NamedTuple):
-    phrase: int
-    hidden: int
-    second: int
-    least_count: int  # of a feature's value
-    dropout: float
-    characters_a_step: int
-
-
-SIZES = {"ja": Size(64, 96, 48, 5, 0.15, 1500), "hi": Size(48, 192, 48, 30, 0.3, 3000)}
 
 
 class _Choices(NamedTuple):
@@ -45,8 +36,8 @@ class _Choices(NamedTuple):
 
     task: Task
     rows: Rows
-    evidence: torch.Tensor
-    kinds: torch.Tensor  # [hidden kind, evidence]
+    features: torch.Tensor
+    kinds: torch.Tensor  # [hidden kind, feature]
     fired: torch.Tensor
     possible: torch.Tensor
     right: torch.Tensor
@@ -61,37 +52,40 @@ class _Step(NamedTuple):
 def train_classifier(
     train: Sequence[Labelled],
     dev: Sequence[Labelled],
-    knowledge: KnowledgeBase,
-    properties: PropertyModel | None,
+    language: Language,
+    models: Models,
     *,
     epochs: int,
-    start: Classifier | None = None,
+    start: Classifier | None,
 ) -> Classifier:
     """With `start`, that classifier is adjusted gently; otherwise one is trained from nothing."""
     torch.manual_seed(0)
-    lang = train[0].document.lang or "ja"
-    size = SIZES[lang]
-    rules = {task.name: LinkRules(knowledge.rules, lang, task, start.rules if start else {}) for task in TASKS[lang]}
-
-    def batches(items: Sequence[Labelled]) -> list[Batch]:
-        made = [
-            batch_of(group, knowledge)
-            for group in groups_of(random.Random(0).sample(items, len(items)), size.characters_a_step)
+    profile, size, knowledge = language.profile, language.schooling, models.knowledge
+    rules = {
+        task.name: LinkRules(knowledge.rules, profile.code, task, start.rules if start else {})
+        for task in profile.tasks
+    }
+    train_batches, dev_batches = (
+        [
+            Batch.of(group, language, models)
+            for group in in_batches(random.Random(0).sample(items, len(items)), size.characters_a_step)
         ]
-        for batch in made if properties else ():
-            assert properties
-            properties.decide(batch.table, Conditions(batch.table))
-        return made
-
-    train_batches = batches(train)
-    vocabulary = start.vocabulary if start else _vocabulary(train_batches, size.least_count)
-    steps, dev_steps = ([_step(batch, vocabulary, rules) for batch in some] for some in (train_batches, batches(dev)))
+        for items in (train, dev)
+    )
+    vocabulary = start.vocabulary if start else _vocabulary(train_batches, profile, size.least_count)
+    stated: dict[str, Any] = {"neighbours": [*NEIGHBOURS], "features of phrases": [*vocabulary]}
+    stated |= {f"roles of {task.name}": [role.label for role in task.roles] for task in profile.tasks}
+    stated |= {"noun vectors": knowledge.store.space} if profile.has_vectors else {}
+    fitted_on = FittedOn(start.fitted_on.path, start.fitted_on.stated | stated) if start else FittedOn(Path(), stated)
+    steps, dev_steps = (
+        [_step(batch, profile, vocabulary, rules, fitted_on) for batch in some] for some in (train_batches, dev_batches)
+    )
     del train_batches
-    widths = {choices.task: choices.evidence.shape[1] for step in steps for choices in step.choices}
+    widths = {choices.task: choices.features.shape[1] for step in steps for choices in step.choices}
     initial = (
         {name: torch.tensor(weight) for name, weight in start.weights.items()}
         if start
-        else _initial(vocabulary, widths, size)
+        else _initial(vocabulary, widths, *size.widths)
     )
     for name, own in rules.items():
         initial[f"{name} rules"] = torch.tensor(
@@ -112,10 +106,10 @@ def train_classifier(
         for choices in step.choices:
             name, rows = choices.task.name, choices.rows
             hidden_kinds = (torch.rand(len(_HIDDEN_KINDS), 1) < _HIDING * weights.training) & choices.kinds
-            evidence = choices.evidence.float() * ~hidden_kinds.any(0)
+            shown = choices.features.float() * ~hidden_kinds.any(0)
             anaphors, candidates = classifier.sides(weights, name, phrases, step.phrases.neighbours, rows)
             sides = anaphors.index_select(0, rows.anaphor), candidates.index_select(0, rows.candidate)
-            hidden = classifier.first_layer(weights, name, *sides, evidence)
+            hidden = classifier.first_layer(weights, name, *sides, shown)
             scores = classifier.score(weights, name, hidden, drop) + choices.fired.float() @ (
                 weights[f"{name} rules"][:, None] * applies[name]
             )
@@ -147,7 +141,7 @@ def train_classifier(
                 )
             )
             for index, role in enumerate(choices.task.roles):
-                counts[role] += torch.stack([2 * hit, (answered & known) * 1 + (hit | (known & ~optional))])[
+                counts[role.label] += torch.stack([2 * hit, (answered & known) * 1 + (hit | (known & ~optional))])[
                     ..., index
                 ].sum(1)
         return {role: round(float(100 * right / total.clamp(min=1)), 1) for role, (right, total) in counts.items()}
@@ -167,7 +161,7 @@ def train_classifier(
         for name, own in rules.items()
         for rule, weight in zip(own.rules, final.pop(f"{name} rules"), strict=True)
     }
-    return Classifier(final, vocabulary, learnt)
+    return Classifier(final, vocabulary, learnt, fitted_on)
 
 
 def _per_anaphor(values: torch.Tensor, choices: _Choices, reduction: str) -> torch.Tensor:
@@ -179,10 +173,10 @@ def _per_anaphor(values: torch.Tensor, choices: _Choices, reduction: str) -> tor
     )
 
 
-def _vocabulary(batches: list[Batch], least_count: int) -> dict[str, dict[str, int]]:
+def _vocabulary(batches: list[Batch], profile: Profile, least_count: int) -> dict[str, dict[str, int]]:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for batch in batches:
-        for name, column in phrase_features(batch.table).items():
+        for name, column in profile.phrase_features(batch.table).items():
             for value, count in zip(column.values, np.bincount(column.codes).tolist(), strict=False):
                 counts[name][str(value)] += min(count, 2)  # a name that fills one story is no use in another
     rows = iter(range(1, 1 << 30))
@@ -192,51 +186,66 @@ def _vocabulary(batches: list[Batch], least_count: int) -> dict[str, dict[str, i
     }
 
 
-def _step(batch: Batch, vocabulary: dict[str, dict[str, int]], rules: dict[str, LinkRules]) -> _Step:
-    conditions = Conditions(batch.table)
+def _step(
+    batch: Batch,
+    profile: Profile,
+    vocabulary: dict[str, dict[str, int]],
+    rules: dict[str, LinkRules],
+    fitted_on: FittedOn,
+) -> _Step:
+    conditions, phrases = (
+        Conditions(batch.table),
+        Phrases.of(batch.table, profile.phrase_features(batch.table), vocabulary),
+    )
     choices = [
-        _choices(batch, task, pairs, rules[task.name], conditions)
-        for task in TASKS[batch.table.lang]
+        _choices(batch, task, pairs, rules[task.name], conditions, fitted_on)
+        for task in profile.tasks
         for pairs in task.pairs(batch.table)
     ]
-    return _Step(Phrases(*map(torch.tensor, Phrases.of(batch.table, vocabulary))), choices)
+    return _Step(Phrases(*map(torch.tensor, phrases)), choices)
 
 
-def _choices(batch: Batch, task: Task, pairs: Pairs, rules: LinkRules, conditions: Conditions) -> _Choices:
-    evidence = task.evidence(pairs)
+def _choices(
+    batch: Batch, task: Task, pairs: Pairs, rules: LinkRules, conditions: Conditions, fitted_on: FittedOn
+) -> _Choices:
+    features = task.features(pairs)
+    fitted_on.stated.setdefault(f"features of {task.name}", [*features])
+    names = fitted_on.names(f"features of {task.name}", features)
     fired = rules.fired(conditions, pairs)
     possible = task.possible(pairs) & ~rules.verdicts(fired).vetoed
     right = np.stack([batch.right(pairs.anaphor, pairs.candidate, role) for role in task.roles], 1) & possible
-    if task.name == "nouns":  # the tournament is stacked on these scores, so they must not have seen its answers
+    if task.contest:  # the tournament is stacked on these scores, so they must not have seen its answers
         right &= (batch.table.determiner[pairs.anaphor] < 0)[:, None]
-    kinds = np.array([[name.startswith(kind) for name in evidence] for kind in _HIDDEN_KINDS])
+    kinds = np.array([[name.startswith(kind) for name in names] for kind in _HIDDEN_KINDS])
     arrays = (
-        np.ascontiguousarray(matrix_of(evidence), np.float16),
+        np.ascontiguousarray(matrix_of(features, names), np.float16),
         kinds,
         fired > 0,
         possible,
         right,
-        pairs.candidate == NONE,
+        pairs.candidate == Exophor.NONE,
     )
     return _Choices(task, Rows(*map(torch.tensor, Rows.of(pairs))), *map(torch.tensor, arrays))
 
 
-def _initial(vocabulary: dict[str, dict[str, int]], widths: dict[Task, int], size: Size) -> dict[str, torch.Tensor]:
+def _initial(
+    vocabulary: dict[str, dict[str, int]], widths: dict[Task, int], phrase: int, hidden: int, second: int
+) -> dict[str, torch.Tensor]:
     def normal(rows: int, columns: int, fan_in: float = 0) -> torch.Tensor:
         return torch.randn(rows, columns) / (fan_in or rows) ** 0.5
 
     weights = {
-        "embedding": normal(1 + sum(map(len, vocabulary.values())), size.phrase, 400),
-        "vectors": normal(DIMENSIONS, size.phrase, 16),
+        "embedding": normal(1 + sum(map(len, vocabulary.values())), phrase, 400),
+        "vectors": normal(DIMENSIONS, phrase, 16),
     }
     weights["embedding"][0] = 0
     for task, width in widths.items():
         for side in (f"{task.name} anaphor", f"{task.name} candidate"):
-            weights[f"{side} self"] = normal(size.phrase, size.hidden)
-            weights[f"{side} neighbours"] = normal(len(NEIGHBOURS) * size.phrase, size.hidden, 40 * size.phrase)
-            weights[f"{side} children"] = normal(size.phrase, size.hidden, 20 * size.phrase)
-        weights[f"{task.name} evidence"] = normal(width, size.hidden, 25)
-        weights[f"{task.name} second"] = normal(size.hidden, size.second)
-        weights[f"{task.name} bias"] = torch.zeros(size.second)
-        weights[f"{task.name} output"] = normal(size.second, len(task.roles))
+            weights[f"{side} self"] = normal(phrase, hidden)
+            weights[f"{side} neighbours"] = normal(len(NEIGHBOURS) * phrase, hidden, 40 * phrase)
+            weights[f"{side} children"] = normal(phrase, hidden, 20 * phrase)
+        weights[f"{task.name} evidence"] = normal(width, hidden, 25)
+        weights[f"{task.name} second"] = normal(hidden, second)
+        weights[f"{task.name} bias"] = torch.zeros(second)
+        weights[f"{task.name} output"] = normal(second, len(task.roles))
     return weights

@@ -3,18 +3,17 @@
 import hashlib
 import json
 import zlib
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from kosoado.errors import InputError
-from kosoado.files import ending_of, read_lines, read_text
-from kosoado.syntax.knp import document_of, read_annotated, split_documents
-from kosoado.training.knp_corpus import Gold, gold_of
+from kosoado.core.errors import InputError
+from kosoado.core.files import ending_of, read_lines, read_text
+from kosoado.core.gold import Gold
+from kosoado.inputs.knp import read_annotated, split_documents
+from kosoado.lang.ja.knp import document_of
+from kosoado.training.knp_corpus import gold_of
 from kosoado.training.labels import check_labels
-
-__all__ = ["Gold", "is_held_out", "is_knp", "phrase_at", "read_gold"]
 
 
 def read_gold(
@@ -51,15 +50,15 @@ def is_knp(path: Path) -> bool:
 
 
 def _json_lines(path: Path) -> Iterator[Gold]:
-    for number, line in enumerate(read_lines(path), 1):
+    for at, line in enumerate(read_lines(path), 1):
         if line.strip():
             try:
                 gold = json.loads(line)
                 check_labels(gold)
             except (ValueError, RecursionError) as error:
                 cause = f"not JSON ({error})" if isinstance(error, json.JSONDecodeError) else error
-                raise InputError(f"{path}, line {number}: {cause}") from None
-            yield gold | {"id": str(gold.get("id", f"{path.stem}-{number}"))}
+                raise InputError(f"{path}, line {at}: {cause}") from None
+            yield gold | {"id": str(gold.get("id", f"{path.stem}-{at}"))}
 
 
 @lru_cache(16)
@@ -85,9 +84,3 @@ def _text_of(labels: Gold, texts: Path | None) -> str:
 def is_held_out(gold: Gold) -> bool:
     """A fixed tenth of the documents is kept from every network, to fit the ranker that is stacked on them."""
     return zlib.crc32(gold["id"].encode()) % 10 == 0
-
-
-def phrase_at(gold: Gold, offset: int) -> int:
-    """The annotated phrase that holds a character."""
-    runs = gold["runs"]
-    return int(runs[max(bisect_right(runs, offset, key=lambda run: run[0]) - 1, 0)][1])

@@ -9,11 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from kosoado.document import Document, Language
-from kosoado.engine.encoder import PAIR_SCALE, relations_of
-from kosoado.engine.windows import BIASES, Places, Window, Windows
-from kosoado.syntax.network import open_session
-from kosoado.terms import NONE, PROPERTIES, SPECIALS
+from kosoado.core.document import Document
+from kosoado.core.terms import PROPERTIES, SPECIALS, Exophor
+from kosoado.lang import LANGUAGES
+from kosoado.models.encoding import PAIR_SCALE
+from kosoado.models.sessions import open_session
+from kosoado.models.windows import BIASES, Positions, Window, Windows
+from kosoado.scoring.profile import Profile
 from kosoado.training.answers import Answers
 from kosoado.training.batches import Labelled
 from kosoado.training.encoder_network import Body, Head
@@ -23,13 +25,13 @@ _SUBWORDS_A_BATCH = 800
 _FROZEN_LAYERS = 2
 _LAYER_DECAY = 0.93
 _IMPOSSIBLE = -1e4
-_LABEL_WEIGHTS = {"ja": 1, "hi": 2}  # a Hindi window has far fewer labels
+_NO_LINK = list(SPECIALS.values()).index(Exophor.NONE)  # among a lesson's candidates
 
 
 class Lesson(NamedTuple):
     """A window with its answers. Candidates are the specials, then the window's phrases."""
 
-    lang: Language
+    lang: str
     subwords: torch.Tensor
     pooling: torch.Tensor
     tags: torch.Tensor
@@ -47,31 +49,33 @@ def lessons_of(labelled: Iterable[Labelled], body: Body) -> list[Lesson]:
 
 def _lessons(document: Document, answers: Answers, windows: Windows) -> Iterator[Lesson]:
     if document.lang and document.sentences:
-        places, parts = windows.of(document)
+        positions, parts = windows.of(document, (profile := LANGUAGES[document.lang].profile).windows)
         own_sentence = np.repeat(range(len(document.sentences)), [len(s.phrases) for s in document.sentences])
         for window in parts:
-            yield _lesson(window, places, own_sentence, answers, document.lang)
+            yield _lesson(window, positions, own_sentence, answers, profile)
 
 
-def _lesson(window: Window, places: Places, own_sentence: np.ndarray, answers: Answers, lang: Language) -> Lesson:
-    relations, phrases = relations_of(lang), window.phrases
+def _lesson(
+    window: Window, positions: Positions, own_sentence: np.ndarray, answers: Answers, profile: Profile
+) -> Lesson:
+    relations, phrases = profile.relations, window.phrases
     anaphors, candidates = phrases[:, None], phrases[None, :]
-    columns = {-1 - index: index for index in range(len(SPECIALS))}
+    columns = {int(exophor): index for index, exophor in enumerate(SPECIALS.values())}
     columns |= {phrase: len(SPECIALS) + index for index, phrase in enumerate(phrases.tolist())}
     allowed = np.ones((len(relations), len(phrases), len(columns)), bool)
     right = np.zeros_like(allowed)
     same_sentence = own_sentence[anaphors] == own_sentence[candidates]
     for index, relation in enumerate(relations):
         before, after = candidates < anaphors, (candidates > anaphors) & same_sentence
-        by_relation = {"parent": after, "direct": before if lang == "ja" else candidates != anaphors}
+        by_relation = {"parent": after, "direct": candidates != anaphors if profile.windows.looks_ahead else before}
         allowed[index, :, len(SPECIALS) :] = by_relation.get(relation, before | after)
         for row, phrase in enumerate(phrases.tolist()):
             targets = answers.parents.get(phrase, ()) if relation == "parent" else answers.right(phrase, relation)
             right[index, row, [columns[target] for target in targets if target in columns]] = True
     properties = [answers.properties.get(phrase, -1) for phrase in phrases.tolist()]
-    biases = places.biases(anaphors, candidates).astype(np.uint8)
+    biases = positions.biases(anaphors, candidates).astype(np.uint8)
     arrays = (window.subwords, window.pooling, window.tags, biases, allowed, right & allowed, properties)
-    return Lesson(lang, *map(torch.tensor, arrays))
+    return Lesson(profile.code, *map(torch.tensor, arrays))
 
 
 def _scores(output: torch.Tensor, lesson: Lesson) -> torch.Tensor:
@@ -97,7 +101,7 @@ def frozen(path: Path) -> Callable[[Lesson], torch.Tensor]:
 
 def train_encoder(
     body: Body | Callable[[Lesson], torch.Tensor],
-    heads: Mapping[Language, Head],
+    heads: Mapping[str, Head],
     lessons: list[Lesson],
     dev: list[Lesson],
     *,
@@ -131,7 +135,7 @@ def train_encoder(
         for output, lesson in outputs(batch):
             # Any mention of the right entity will do, so their probabilities are summed.
             likelihoods = _scores(output, lesson).log_softmax(2).masked_fill(~lesson.right, _IMPOSSIBLE).logsumexp(2)
-            total = total - _LABEL_WEIGHTS[lesson.lang] * likelihoods[lesson.right.any(2)].sum()
+            total = total - LANGUAGES[lesson.lang].schooling.label_weight * likelihoods[lesson.right.any(2)].sum()
             classes = output[:, : len(PROPERTIES)]
             total = total + torch.nn.functional.cross_entropy(
                 classes, lesson.properties, ignore_index=-1, reduction="sum"
@@ -144,11 +148,11 @@ def train_encoder(
         total: Counter[str] = Counter()
         for batch in _batches(dev, random.Random(0)):
             for output, lesson in outputs(batch):
-                names = [f"{lesson.lang} {relation}" for relation in relations_of(lesson.lang)]
+                names = [f"{lesson.lang} {relation}" for relation in LANGUAGES[lesson.lang].profile.relations]
                 best = _scores(output, lesson).argmax(2, keepdim=True)
-                answered = (best[..., 0] != -1 - NONE) & lesson.right.any(2)
+                answered = (best[..., 0] != _NO_LINK) & lesson.right.any(2)
                 hit = lesson.right.gather(2, best)[..., 0] & answered
-                wanted = hit | (lesson.right.any(2) & ~lesson.right[..., -1 - NONE])
+                wanted = hit | (lesson.right.any(2) & ~lesson.right[..., _NO_LINK])
                 right.update(dict(zip(names, (2 * hit.sum(1)).tolist(), strict=True)))
                 total.update(dict(zip(names, (answered.sum(1) + wanted.sum(1)).tolist(), strict=True)))
                 right["property"] += int((output[:, : len(PROPERTIES)].argmax(1) == lesson.properties).sum())

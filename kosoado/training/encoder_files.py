@@ -8,7 +8,9 @@ import torch
 from onnx import numpy_helper
 from torch import nn
 
-from kosoado.engine.windows import TAGS
+from kosoado.models.manifest import FittedOn
+from kosoado.models.stamps import stamp_of
+from kosoado.models.windows import TAGS
 from kosoado.training.encoder_network import Body, Head, Layer
 from kosoado.training.graph import FLOAT, INT32, LSTM_PARTS, Graph, lstm_state
 from kosoado.training.quantising import quantise
@@ -60,7 +62,9 @@ def write_head(head: Head, path: Path) -> None:
     states = graph.input("states", FLOAT, [1, "subwords", head.project.in_features // 2])
     pooled = graph.node("MatMul", graph.input("pooling", FLOAT, [2, "phrases", "subwords"]), states)
     pooled = graph.reshape(graph.node("Transpose", pooled, perm=[1, 0, 2]), 0, 1, -1)
-    tags = graph.node("Gather", graph.weight(head.tags, "tags.table"), graph.input("tags", INT32, ["phrases", TAGS]))
+    tags = graph.node(
+        "Gather", graph.weight(head.tags, "tags.table"), graph.input("tags", INT32, ["phrases", len(TAGS)])
+    )
     tags = graph.node("ReduceSum", tags, graph.constant([1]))
     phrases = graph.node("Gelu", graph.node("Add", graph.linear(pooled, head.project, "project"), tags), domain=_FUSED)
     lower = graph.bilstm(phrases, head.lower, name="lower")
@@ -87,13 +91,14 @@ def read_body(path: Path) -> Body:
     return body
 
 
-def read_head(path: Path, relations: int) -> Head:
+def read_head(path: Path, relations: list[str]) -> Head:
+    places = FittedOn(path, stamp_of(path)).places("relations", relations)
     stored, _ = _initialisers(path)
     state = {"tags": stored["tags.table"]}
     for name in ("project", "output"):
         state |= {f"{name}.weight": stored[f"{name}.weight"].T, f"{name}.bias": stored[f"{name}.bias"]}
     for name in ("lower", "upper"):
         state |= lstm_state(name, *(stored[f"{name}.{part}"] for part in LSTM_PARTS))
-    head = Head(state["project.weight"].shape[1] // 2, relations)
+    head = Head(state["project.weight"].shape[1] // 2, len(relations))
     head.load_state_dict(state)
-    return head
+    return head.only(places)

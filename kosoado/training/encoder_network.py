@@ -7,10 +7,10 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from kosoado.engine.subwords import Vocabulary
-from kosoado.engine.windows import BIASES, POSITIONS, TAG_ROWS
-from kosoado.errors import InputError
-from kosoado.terms import PROPERTIES
+from kosoado.core.errors import InputError
+from kosoado.core.terms import PROPERTIES
+from kosoado.models.subwords import Vocabulary
+from kosoado.models.windows import BIASES, POSITIONS, TAG_ROWS
 from kosoado.training.fitting import dropout
 
 _HEAD_WIDTH = 64
@@ -130,14 +130,15 @@ class Head(nn.Module):
         self.output = nn.Linear(_PHRASE + 2 * _HIDDEN, relations * (2 * _PAIR + BIASES) + len(PROPERTIES))
         self.dropout = 0.15
 
-    def only(self, relation: int) -> Head:
-        """A copy that scores one of the relations: the start of a head for a language with few labels."""
-        head = Head(self.project.in_features // 2, 1)
-        size = head.output.out_features - len(PROPERTIES)
-        rows = torch.cat([torch.arange(len(PROPERTIES)), len(PROPERTIES) + relation * size + torch.arange(size)])
+    def only(self, relations: list[int]) -> Head:
+        """A copy that scores these of the relations. One alone starts a head for a language with few labels."""
+        head, size = Head(self.project.in_features // 2, len(relations)), 2 * _PAIR + BIASES
+        rows = torch.cat(
+            [torch.arange(len(PROPERTIES)), *(len(PROPERTIES) + each * size + torch.arange(size) for each in relations)]
+        )
         output = {f"output.{name}": value[rows] for name, value in self.output.state_dict().items()}
         head.load_state_dict(self.state_dict() | output)
-        head.dropout = 0.25
+        head.dropout = 0.25 if len(relations) == 1 else self.dropout
         return head
 
     def forward(

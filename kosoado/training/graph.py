@@ -9,7 +9,7 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from kosoado.files import replacing
+from kosoado.core.files import replacing
 
 INT32, INT64, FLOAT = TensorProto.INT32, TensorProto.INT64, TensorProto.FLOAT
 LSTM_PARTS = ("input", "recurrent", "bias")

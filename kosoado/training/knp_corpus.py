@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterable
 from itertools import groupby
-from typing import Any
 
 import rhoknp
 from rhoknp.cohesion import Argument, ArgumentType, EndophoraArgument, ExophoraArgument, ExophoraReferent
 
-from kosoado.terms import CASES, DETERMINERS, EXOPHORS
+from kosoado.core.gold import Gold
+from kosoado.core.terms import CASES, EXOPHORS
+from kosoado.lang.ja.lists import PRONOUNS
 
-Gold = dict[str, Any]
-
-_EXOPHOR_NAMES = {japanese: name for name, japanese in EXOPHORS.items()}
-_CASE_NAMES = {japanese: name for name, japanese in CASES.items()}
-_PLACES = {ArgumentType.CASE_EXPLICIT: "overt", ArgumentType.CASE_HIDDEN: "dep", ArgumentType.OMISSION: "zero"}
+_EXOPHOR_NAMES = {japanese: name.label for name, japanese in EXOPHORS.items()}
+_CASE_NAMES = {japanese: name.label for name, japanese in CASES.items()}
+_ATTACHMENTS = {ArgumentType.CASE_EXPLICIT: "overt", ArgumentType.CASE_HIDDEN: "dep", ArgumentType.OMISSION: "zero"}
 _ALSO_RIGHT = {"ガ": ("判ガ",), "ノ": ("ノ？",)}
 _PARTICLES = {"が": "ga", "を": "wo", "に": "ni"}
 _PREDICATE_SUFFIXES = ("動詞性接尾辞", "形容詞性名詞接尾辞", "形容詞性述語接尾辞")
@@ -34,7 +33,7 @@ def gold_of(document: rhoknp.Document, *, restore_parentheses: bool = True) -> G
     determined = {
         phrase.parent.global_index: phrase.global_index
         for phrase in phrases
-        if phrase.morphemes[0].text in DETERMINERS and phrase.parent and _is_plain_noun(phrase.parent)
+        if PRONOUNS.get(phrase.morphemes[0].text) == "determiner" and phrase.parent and _is_plain_noun(phrase.parent)
     }
     relations = [relation for phrase in phrases for relation in _relations(phrase, phrase.global_index in determined)]
     return {
@@ -122,7 +121,7 @@ def _targets(phrase: rhoknp.BasePhrase, arguments: list[Argument]) -> dict[str, 
         elif isinstance(argument, EndophoraArgument):
             other = argument.base_phrase
             if other.global_index < phrase.global_index or (other is not phrase and other.sentence is phrase.sentence):
-                targets.setdefault(str(other.global_index), _PLACES[argument.type])
+                targets.setdefault(str(other.global_index), _ATTACHMENTS[argument.type])
     return targets
 
 

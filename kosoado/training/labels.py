@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kosoado.terms import CASES, PROPERTIES, ROLES, SPECIALS
+from kosoado.core.terms import CASES, PROPERTIES, ROLES, SPECIALS
 
 LABELS = ("relations", "pronouns", "nouns", "anaphors")
 _OFFSET = object()
@@ -17,13 +17,19 @@ _SHAPE = {
     "non_referring?": [(_OFFSET, _OFFSET)],
     "entities?": [[(_OFFSET, _OFFSET)]],
     "anaphors?": [
-        _SPAN | {"kind": {"zero", "direct", "indirect"}, "role?": {*CASES}, "entity?": int, "exophor?": {*SPECIALS}}
+        _SPAN
+        | {
+            "kind": {"zero", "direct", "indirect"},
+            "role?": {role.label for role in CASES},
+            "entity?": int,
+            "exophor?": {*SPECIALS},
+        }
     ],
 }
 _CONVERTED = {
     "runs": [(_OFFSET, int)],
     "phrases": [list],
-    "relations": [{"phrase": int, "role": {*ROLES["ja"]}, "required": object, "accept": dict}],
+    "relations": [{"phrase": int, "role": {*ROLES}, "required": object, "accept": dict}],
     "definite_nps": [{"determiner": int, "phrase": int, "type": str, "accept": [str]}],
 }
 _CONTAINERS: dict[type, type] = {set: str, tuple: list, list: list, dict: dict}

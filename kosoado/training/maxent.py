@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import optimize, sparse
 
-from kosoado.arrays import group_starts, log_softmax, per_group
+from kosoado.core.arrays import group_starts, log_softmax, per_group
 
 
 def fit_maxent(

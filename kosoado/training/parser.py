@@ -1,7 +1,7 @@
-"""Trains the tagging and dependency network, for either language."""
+"""Trains the tagging and dependency network, for any language."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import groupby
 from pathlib import Path
 
@@ -9,17 +9,15 @@ import numpy as np
 import torch
 from torch import nn
 
-from kosoado.document import Language
 from kosoado.syntax.network import FEATURES, feature_ids
-from kosoado.syntax.parser import grammar_of
+from kosoado.syntax.parser import NO_ARC, Example, Grammar
 from kosoado.training.fitting import dropout, fit, half_precision
 from kosoado.training.graph import FLOAT, INT32, INT64, Graph
-from kosoado.training.treebanks import NO_ARC, Example
 
 _EMBEDDING, _HIDDEN, _ARC, _TAG = 64, 128, 96, 96
 _WORDS_A_BATCH = 600
 _MOST_TAGS = 250
-Tensors = dict[str, torch.Tensor]
+type Tensors = dict[str, torch.Tensor]
 
 
 class ParserNetwork(nn.Module):
@@ -72,19 +70,19 @@ class ParserNetwork(nn.Module):
         graph.save(path, [(arcs, FLOAT), *((tag, INT64) for tag in tags)], tables)
 
 
-def train_parser(lang: Language, examples: list[Example], dev: list[Example], path: Path, epochs: int) -> None:
+def train_parser(grammar: Grammar, examples: list[Example], dev: list[Example], path: Path, epochs: int) -> None:
     torch.manual_seed(0)
-    features = grammar_of(lang).parser_features
+    features = grammar.word_features
     words = Counter(word for example in examples for word in example.sentence.words)
-    counts: list[Counter[str]] = [Counter() for _ in range(FEATURES)]
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for word, count in words.items():
-        for counter, value in zip(counts, features(word), strict=True):
-            counter[value] += count
-    vocabulary = [sorted(value for value, count in counter.items() if count >= 3) for counter in counts]
+        for name, value in features(word).items():
+            counts[name][value] += count
+    vocabulary = {name: sorted(value for value, count in own.items() if count >= 3) for name, own in counts.items()}
     tags = {name: _tag_set(examples, name) for name in examples[0].tags}
     indexes = {name: {tag: index for index, tag in enumerate(values)} for name, values in tags.items()}
     ids = feature_ids(vocabulary, features)
-    model = ParserNetwork(1 + sum(map(len, vocabulary)), tags)
+    model = ParserNetwork(1 + sum(map(len, vocabulary.values())), tags)
 
     def tensors(example: Example) -> Tensors:
         rows = np.frombuffer(b"".join(map(ids, example.sentence.words)), np.int32).reshape(-1, FEATURES)
@@ -99,7 +97,7 @@ def train_parser(lang: Language, examples: list[Example], dev: list[Example], pa
         with half_precision():
             arcs, scores = model(batch["ids"])
         allowed = batch["can_head"][:, None, :].expand_as(arcs)
-        return {"heads": arcs.masked_fill(~(allowed.triu(1) if lang == "ja" else allowed), -1e4), **scores}
+        return {"heads": arcs.masked_fill(~(allowed.triu(1) if grammar.is_head_final else allowed), -1e4), **scores}
 
     def loss_of(batch: Tensors) -> torch.Tensor:
         losses = [
@@ -122,7 +120,7 @@ def train_parser(lang: Language, examples: list[Example], dev: list[Example], pa
     dev_batches = _batches(list(map(tensors, dev)), random.Random(0))
     groups = [{"params": list(model.parameters()), "lr": 5e-3, "weight_decay": 0.05}]
     fit(model, groups, lambda shuffler: _batches(train, shuffler), loss_of, epochs=epochs, after_epoch=accuracy)
-    model.export(path, {"vocabulary": vocabulary, "tags": tags})
+    model.export(path, {"vocabulary": [*vocabulary.values()], "tags": tags})
 
 
 def _tag_set(examples: list[Example], name: str) -> list[str]:

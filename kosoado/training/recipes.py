@@ -3,34 +3,35 @@
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
+from kosoado.core.errors import InputError
+from kosoado.core.files import replacing
+from kosoado.core.gold import Gold
 from kosoado.db.folder import STORE, Folder
-from kosoado.document import Language
-from kosoado.engine.encoder import relations_of
-from kosoado.engine.engine import Engine, Method
-from kosoado.engine.models import Models
-from kosoado.engine.stamps import hash_of, stamp
-from kosoado.errors import InputError
-from kosoado.files import replacing
-from kosoado.knowledge.base import KnowledgeBase
-from kosoado.syntax.cleaning import language_of
-from kosoado.syntax.parser import Parser
+from kosoado.discourse.methods import METHODS
+from kosoado.engine import Engine
+from kosoado.lang import LANGUAGES
+from kosoado.language import Language
+from kosoado.models.encoder import HEAD_LAYOUT
+from kosoado.models.stamps import hash_of, stamp
+from kosoado.resolver import knowledge_of
+from kosoado.scoring.trained import Models
+from kosoado.syntax.parser import Example
 from kosoado.training import ranker, tournaments
-from kosoado.training.batches import Labelled, parse_gold
-from kosoado.training.corpora import Gold, is_held_out
+from kosoado.training.batches import Labelled, parse_gold, read_all
+from kosoado.training.corpora import is_held_out
 from kosoado.training.labels import LABELS
 from kosoado.training.properties import train_properties
-from kosoado.training.treebanks import Example, hindi_examples, japanese_examples, with_story_subjects
 
 log = logging.getLogger("kosoado")
 CONFIGURATION = "dS/C"
-# From nothing; a model that is only adjusted takes _ADJUSTING.
-_EPOCHS = {"ja-parser": 13, "hi-parser": 9, "ja-classifier": 8, "hi-classifier": 8, "encoder": 6, "hi-head": 5}
+_EPOCHS = {"classifier": 8, "encoder": 6, "head": 5}  # from nothing
 _ADJUSTING = 3
 _SAMPLES = 160  # windows from which the encoder's quantisation is set
 
@@ -50,7 +51,7 @@ class Training:
     written: list[Path] = field(default_factory=list)
 
     def _models(self) -> Models:
-        return Models(KnowledgeBase(self.folder))
+        return Models(knowledge_of(self.folder))
 
     def _epochs(self, name: str) -> int:
         return self.epochs or (_EPOCHS[name] if self.from_scratch else _ADJUSTING)
@@ -69,15 +70,17 @@ class Training:
             f"{name}.json", lambda path: path.write_text(json.dumps(tables, ensure_ascii=False) + "\n", "utf-8")
         )
 
-    def _split(self, lang: Language, *keys: str) -> tuple[list[Labelled], list[Labelled], list[Labelled]]:
-        """For networks, held out from them, and dev: the documents with any of these labels."""
-        parser = Parser(self.folder)
-        train, dev = (
-            parse_gold([gold for gold in golds if gold.keys() & keys and language_of(gold["text"]) == lang], parser)
-            for golds in (self.train, self.dev)
-        )
-        held_out = [item for item in train if is_held_out(item.gold)]
-        return [item for item in train if not is_held_out(item.gold)] or held_out, held_out, dev
+    def _splits(self, *keys: str) -> Iterator[tuple[Language, list[Labelled], list[Labelled], list[Labelled]]]:
+        """Each language's documents with any of these labels: for networks, held out from them, and dev."""
+        models = self._models()
+        for language in LANGUAGES.values():
+            train, dev = (
+                parse_gold([gold for gold in golds if gold.keys() & keys], language, models)
+                for golds in (self.train, self.dev)
+            )
+            held_out = [item for item in train if is_held_out(item.gold)]
+            if train:
+                yield language, [item for item in train if not is_held_out(item.gold)] or held_out, held_out, dev
 
     def thesaurus(self, sources: Path) -> None:
         from kosoado.training.thesaurus import read_synonyms, read_wordnet, write_thesaurus
@@ -91,16 +94,25 @@ class Training:
         write_thesaurus(self.folder.path / STORE, *read_wordnet(sources / "nltk_data"), read_synonyms(synonyms))
         self.written.append(self.folder.path / STORE)
 
-    def hindi_parser(self, treebank: list[Path], dev: list[Path]) -> None:
-        examples = list(hindi_examples(treebank))
-        examples += with_story_subjects(examples, self._models().knowledge.gazetteers.lists)
-        self._parser("hi", examples, list(hindi_examples(dev)))
+    def hindi_parser(self, corpora: list[Path], dev: list[Path]) -> None:
+        from kosoado.lang.hi import record, treebank
+
+        examples = list(treebank.hindi_examples(corpora))
+        examples += treebank.with_story_subjects(examples, self._models().knowledge.gazetteers.lists)
+        self._parser(record.HINDI, examples, list(treebank.hindi_examples(dev)))
 
     def parser(self) -> None:
-        train = japanese_examples(gold for gold in self.train if "words" in gold and not is_held_out(gold))
-        self._parser("ja", list(train), list(japanese_examples(gold for gold in self.dev if "words" in gold)))
+        for language in LANGUAGES.values():
+            train = language.schooling.examples_of(
+                gold for gold in self.train if "words" in gold and not is_held_out(gold)
+            )
+            self._parser(
+                language,
+                list(train),
+                list(language.schooling.examples_of(gold for gold in self.dev if "words" in gold)),
+            )
 
-    def _parser(self, lang: Language, train: list[Example], dev: list[Example]) -> None:
+    def _parser(self, language: Language, train: list[Example], dev: list[Example]) -> None:
         from kosoado.training.parser import train_parser
 
         if not self.from_scratch:
@@ -108,66 +120,59 @@ class Training:
                 "a parser is always trained anew, from this corpus alone: add --from-scratch if you mean that"
             )
         if train:
+            write = partial(
+                train_parser, language.grammar, train, dev, epochs=self.epochs or language.schooling.parser_epochs
+            )
             self._write(
-                f"{lang}-parser.onnx", lambda path: train_parser(lang, train, dev, path, self._epochs(f"{lang}-parser"))
+                f"{language.code}-parser.onnx",
+                write,
+                features=[*language.grammar.word_features(train[0].sentence.words[0])],
             )
 
     def property(self) -> None:
-        train, held_out, dev = self._split("ja", "nouns")
-        if train:
-            models = self._models()
+        for language, train, held_out, dev in (own for own in self._splits("nouns") if own[0].profile.has_properties):
+            models, everything = self._models(), train if train is held_out else train + held_out
             start = None if self.from_scratch else models.tables("property")
-            self._write_json(
-                "property",
-                train_properties(train if train is held_out else train + held_out, dev, models.knowledge, start),
-            )
+            self._write_json("property", train_properties(everything, dev, language.profile, models.knowledge, start))
 
     def classifier(self) -> None:
-        for lang in get_args(Language):
-            train, _, dev = self._split(lang, "relations", "pronouns", "anaphors")
-            if train:
-                from kosoado.training.classifier import train_classifier
+        for language, train, _, dev in self._splits("relations", "pronouns", "anaphors"):
+            from kosoado.training.classifier import train_classifier
 
-                models, name = self._models(), f"{lang}-classifier"
-                properties = models.properties("balanced") if lang == "ja" else None
-                start = None if self.from_scratch else models.classifier(lang)
-                self._write(
-                    f"{name}.npz",
-                    train_classifier(
-                        train, dev, models.knowledge, properties, epochs=self._epochs(name), start=start
-                    ).save,
-                )
+            models = self._models()
+            start = None if self.from_scratch else models.classifier(language.profile)
+            trained = train_classifier(train, dev, language, models, epochs=self._epochs("classifier"), start=start)
+            self._write(f"{language.code}-classifier.npz", trained.save)
 
     def encoder(self) -> None:
         """Hindi changes the shared weights only if asked to: the treebank's licence must not reach them."""
-        splits = {lang: self._split(lang, *LABELS) for lang in get_args(Language)}
-        labelled = {lang: (train, dev) for lang, (train, _, dev) in splits.items() if train}
-        if shared := {lang: own for lang, own in labelled.items() if lang == "ja" or self.share_hindi}:
-            self._encoder(shared, is_frozen=False)
-        if apart := {lang: own for lang, own in labelled.items() if lang not in shared}:
-            self._encoder(apart, is_frozen=True)
+        splits = [(language, train, dev) for language, train, _, dev in self._splits(*LABELS)]
+        for is_frozen in (False, True):
+            if own := [each for each in splits if is_frozen != (each[0].schooling.trains_encoder or self.share_hindi)]:
+                languages, train, dev = zip(*own, strict=True)
+                self._encoder(languages, [*chain(*train)], [*chain(*dev)], is_frozen)
 
-    def _encoder(self, labelled: dict[Language, tuple[list[Labelled], list[Labelled]]], *, is_frozen: bool) -> None:
+    def _encoder(
+        self, languages: Sequence[Language], train: list[Labelled], dev: list[Labelled], is_frozen: bool
+    ) -> None:
         import torch
 
         from kosoado.training import encoder_files as files
         from kosoado.training.encoder import frozen, lessons_of, train_encoder
         from kosoado.training.encoder_network import Body, Head
 
-        def present(lang: Language) -> Head:
-            return files.read_head(self.folder.find(f"models/{lang}-head.onnx"), len(relations_of(lang)))
-
         torch.manual_seed(0)
-        path = self._models().encoder_path("hi" if is_frozen and not self.from_scratch else "ja")
-        is_new = self.from_scratch and "ja" in labelled
+        # Other heads start from this one's: their own may know a treebank, and would teach it to the shared weights.
+        leader = next(language for language in LANGUAGES.values() if language.schooling.trains_encoder)
+        first = (languages[0] if is_frozen and not self.from_scratch else leader).profile
+        path, is_new = self._models().encoder_path(first.code), self.from_scratch and leader in languages
         body = Body.pretrained(self.pretrained, self.layers) if is_new else files.read_body(path)
-        japanese = Head(body.subwords.shape[1], len(relations_of("ja"))) if is_new else present("ja")
-        # The present Hindi head knows the treebank, and would teach it to the shared weights.
-        keeps_hindi_head = is_frozen and not self.from_scratch
-        hindi = present("hi") if keeps_hindi_head else japanese.only(relations_of("ja").index("direct"))
-        heads = {lang: japanese if lang == "ja" else hindi for lang in labelled}
-        train, dev = ([item for own in labelled.values() for item in own[part]] for part in (0, 1))
-        lessons, epochs = lessons_of(train, body), self._epochs("hi-head" if is_frozen else "encoder")
+        stored = self.folder.find(f"models/{first.code}-head.onnx")
+        start = (
+            Head(body.subwords.shape[1], len(first.relations)) if is_new else files.read_head(stored, first.relations)
+        )
+        heads = {each.code: start.only([*map(first.relations.index, each.profile.relations)]) for each in languages}
+        lessons, epochs = lessons_of(train, body), self._epochs("head" if is_frozen else "encoder")
         # A checkpoint is resumed only by the run that made it.
         run = [[item.gold for item in train], is_frozen, self.from_scratch, self.pretrained, self.layers, epochs]
         checkpoint = self.folder.path / f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.pt"
@@ -177,28 +182,21 @@ class Training:
             samples = [lesson.subwords for lesson in lessons[:: len(lessons) // _SAMPLES + 1]]
             self._write("encoder.onnx", partial(files.write_body, body, samples))
             path = self.written[-1]
-        for lang, head in heads.items():
-            self._write(f"{lang}-head.onnx", partial(files.write_head, head), encoder=hash_of(path))
+        for language in languages:
+            fitted_on = HEAD_LAYOUT | {"relations": language.profile.relations, "encoder": hash_of(path)}
+            self._write(f"{language.code}-head.onnx", partial(files.write_head, heads[language.code]), **fitted_on)
 
-    def ranker(self, methods: Sequence[Method] = get_args(Method)) -> None:
-        for lang in get_args(Language):
-            train, held_out, dev = self._split(lang, *LABELS)
-            if (
-                lang == "ja"
-                and self.from_scratch
-                and "classic" in methods
-                and any(item.gold.get("definite_nps") for item in train)
-            ):
+    def ranker(self) -> None:
+        for language, train, held_out, dev in self._splits(*LABELS):
+            if self.from_scratch and any(item.gold.get("definite_nps") for item in train):
+                cases = tournaments.cases_of(train, language, models := self._models())
+                fitted_on = cases.contest.names | {"noun vectors": models.knowledge.store.space}
                 self._write_json(
-                    "tournaments",
-                    tournaments.train_tournaments(tournaments.cases_of(train, self._models()), CONFIGURATION),
+                    "tournaments", tournaments.train_tournaments(cases, CONFIGURATION) | {"fitted on": fitted_on}
                 )
-            for method in sorted(methods) if any(item.answers.links for item in held_out) else ():
-                log.info("fitting the %s ranker for %s on %d held-out documents", method, lang, len(held_out))
-                engine = Engine(self._models(), method)
-                start = None if self.from_scratch else engine.settings(lang)
-                reads = [
-                    ranker.read_all(engine, items, lang, start or ranker.untrained(engine, lang))
-                    for items in (held_out, dev)
-                ]
-                self._write_json(f"{lang}-{method}", ranker.train_ranker(engine, reads[0], reads[1], lang, start))
+            for name in sorted(METHODS) if any(item.answers.links for item in held_out) else ():
+                log.info("fitting the %s ranker for %s on %d held-out documents", name, language.code, len(held_out))
+                engine = Engine(self._models(), language, METHODS[name])
+                start = None if self.from_scratch else engine.settings()
+                reads = [read_all(engine, items, start or ranker.untrained(engine)) for items in (held_out, dev)]
+                self._write_json(f"{language.code}-{name}", ranker.train_ranker(engine, reads[0], reads[1], start))

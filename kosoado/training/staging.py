@@ -4,9 +4,10 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from kosoado.db.folder import MANIFEST, STORE, Folder
-from kosoado.engine.stamps import hash_of, stamp, stamp_of
-from kosoado.files import replacing
+from kosoado.core.files import replacing
+from kosoado.db.folder import STORE, Folder
+from kosoado.models.manifest import FittedOn
+from kosoado.models.stamps import hash_of, stamp, stamp_of
 
 
 def staging_over(folder: Folder) -> Folder:
@@ -18,7 +19,6 @@ def staging_over(folder: Folder) -> Folder:
 
 
 def adopt(staging: Folder, written: Sequence[Path], folder: Folder) -> list[Path]:
-    folder.own(MANIFEST)
     (models := folder.path / "models").mkdir(exist_ok=True)
     if (staging.path / "models/encoder.onnx").exists():
         _set_encoder_aside(models, staging)
@@ -34,6 +34,6 @@ def _set_encoder_aside(models: Path, staging: Folder) -> None:
     kept = [head for head in models.glob("*-head.onnx") if not (staging.path / "models" / head.name).exists()]
     for head in (head for head in kept if stamp_of(head) is None):
         with replacing(head) as copy:
-            stamp(head.copy(copy), {"encoder": old})
+            stamp(head.copy(copy), FittedOn(head, None).stated | {"encoder": old})
     if encoder.exists() and any((stamp_of(head) or {})["encoder"] == old for head in kept):
         encoder.replace(models / f"encoder-{old[:12]}.onnx")

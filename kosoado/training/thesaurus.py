@@ -10,12 +10,12 @@ from pathlib import Path
 import networkx
 import numpy as np
 
+from kosoado.core.files import read_lines
 from kosoado.db import schema
-from kosoado.db.store import open_store, write_columns
-from kosoado.files import read_lines, replacing
-from kosoado.knowledge.thesaurus import MARKERS
+from kosoado.db.examples import MARKERS
+from kosoado.db.store import Columns, Store, write_store
 
-Senses = dict[str, list[str]]
+type Senses = dict[str, list[str]]
 _JAPANESE_WORD = re.compile(r"[ぁ-ー一-鿿々]{1,8}")
 
 
@@ -66,7 +66,6 @@ def write_thesaurus(path: Path, senses: Senses, parents: dict[str, str], synonym
     table = np.zeros((len(MARKERS) + len(words), schema.SENSES), np.int32)
     for row, word in enumerate(words, len(MARKERS)):
         table[row, : len(classes[word])] = [ids[name] for name in classes[word]]
-    with replacing(path) as partial, open_store(partial, "rwc") as connection:
-        vectors = np.zeros((len(table), schema.DIMENSIONS))
-        write_columns(connection, schema.nouns, {"word": [*MARKERS, *words], "vector": vectors, "senses": table})
-        write_columns(connection, schema.classes, {"name": names, "last": np.array(last)})
+    nouns = {"word": [*MARKERS, *words], "vector": np.zeros((len(table), schema.DIMENSIONS)), "senses": table}
+    contexts: Columns = {"name": [], "vector": [], "share": []}
+    write_store(path, Store(nouns, {"name": names, "last": np.array(last)}, contexts, {"name": []}, {"key": []}))

@@ -1,4 +1,4 @@
-"""Trains the tournaments and the anaphora type classifier, and cross-validates the paper's configurations."""
+"""Trains the tournaments and the anaphora type classifier."""
 
 import zlib
 from collections import Counter
@@ -8,17 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kosoado.arrays import group_starts, spread
-from kosoado.engine.conditions import Conditions
-from kosoado.engine.models import Models
-from kosoado.engine.options import Scorer
-from kosoado.engine.tournament import CONFIGURATIONS, TYPES, Contest, Tournaments, matches, play
-from kosoado.training.batches import Labelled, batch_of, groups_of
-from kosoado.training.corpora import phrase_at
+from kosoado.core.arrays import group_starts, spread
+from kosoado.core.gold import phrase_at
+from kosoado.language import Language
+from kosoado.scoring.conditions import Conditions
+from kosoado.scoring.scorer import Scorer
+from kosoado.scoring.tournament import TYPES, Contest, matches, play
+from kosoado.scoring.trained import Models
+from kosoado.training.batches import Batch, Labelled, in_batches
 from kosoado.training.properties import fit_classes
 
 _CROSS_SCALE = 0.15  # crosses are many and mostly noise, so they are penalised more than plain features
-_MODELS = ("direct", "indirect", "single")
+MODELS = ("direct", "indirect", "single")
 
 
 class Cases(NamedTuple):
@@ -29,20 +30,21 @@ class Cases(NamedTuple):
     total: int  # of the corpus's items, those that the parser missed included
 
 
-def cases_of(items: Sequence[Labelled], models: Models) -> Cases:
+def cases_of(items: Sequence[Labelled], language: Language, models: Models) -> Cases:
     items = [item for item in items if item.gold.get("definite_nps")]
     contests, types, right, folds = [], [], [], []
-    for group in groups_of(items, 20_000):
-        table = batch_of(group, models.knowledge).table
-        conditions = Conditions(table)
-        models.properties("balanced").decide(table, conditions)
+    for group in in_batches(items, 20_000):
+        table, profile = Batch.of(group, language, models).table, language.profile
+        scorer = Scorer(
+            Conditions(table), models.classifier(profile), models.link_rules(profile), profile.phrase_features
+        )
         golds = [group[document].gold for document in table.document.tolist()]
         anchors = [
             table.sentences[s].head_offsets(phrase)[1] - 1
             for s, phrase in zip(table.sentence, table.phrases, strict=True)
         ]
         theirs = list(map(phrase_at, golds, anchors, strict=True))
-        for contest in Scorer(table, conditions, models.classifier("ja"), models.link_rules("ja")).contests():
+        for contest in scorer.contests(scorer.embed()):
             labels = [
                 next((i for i in golds[row]["definite_nps"] if i["phrase"] == theirs[row]), None)
                 for row in contest.anaphors
@@ -59,8 +61,10 @@ def cases_of(items: Sequence[Labelled], models: Models) -> Cases:
     shifted = [
         contest._replace(owner=contest.owner + offset) for contest, offset in zip(contests, offsets, strict=False)
     ]
-    parts: list[Any] = [np.concatenate(part) for part in zip(*shifted, strict=True)]
-    joined = Contest(*parts)._replace(lemmas=[lemma for contest in contests for lemma in contest.lemmas])
+    parts: list[Any] = [np.concatenate(part) for part in zip(*(contest[:-1] for contest in shifted), strict=True)]
+    joined = Contest._make([*parts, contests[0].names])._replace(
+        lemmas=[lemma for contest in contests for lemma in contest.lemmas]
+    )
     return Cases(
         joined, np.array(types), np.array(right), np.array(folds), sum(len(item.gold["definite_nps"]) for item in items)
     )
@@ -92,12 +96,12 @@ def _fit_tournament(cases: Cases, used: np.ndarray) -> np.ndarray:
     return crosses
 
 
-def _fit_tournaments(cases: Cases, used: np.ndarray, names: Sequence[str]) -> dict[str, np.ndarray]:
+def fit_tournaments(cases: Cases, used: np.ndarray, names: Sequence[str]) -> dict[str, np.ndarray]:
     by_type = {"direct": cases.types == 0, "indirect": cases.types == 1, "single": cases.types < 2}
     return {name: _fit_tournament(cases, used & by_type[name]) for name in names}
 
 
-def _fit_types(cases: Cases, used: np.ndarray, crosses: dict[str, np.ndarray], configuration: str) -> dict[str, Any]:
+def fit_types(cases: Cases, used: np.ndarray, crosses: dict[str, np.ndarray], configuration: str) -> dict[str, Any]:
     """A tournament's true antecedent where the anaphor has its type, and otherwise a pseudo-antecedent: its winner."""
     contest, nearest = cases.contest, _nearest_right(cases)
     is_own = {"direct": cases.types == 0, "indirect": cases.types == 1, "single": cases.types < 2}
@@ -123,46 +127,5 @@ def _fit_types(cases: Cases, used: np.ndarray, crosses: dict[str, np.ndarray], c
 
 def train_tournaments(cases: Cases, configuration: str) -> dict[str, Any]:
     everything = cases.types >= 0
-    crosses = _fit_tournaments(cases, everything, _MODELS[2:] if configuration == "sS/C" else _MODELS[:2])
-    return _fit_types(cases, everything, crosses, configuration)
-
-
-def cross_validate(cases: Cases, folds: int = 10) -> dict[str, Any]:
-    """The paper's Tables 2 and 3. Documents are split; an item that the parser misses counts as wrong."""
-    contest, known = cases.contest, cases.types >= 0
-    selected = {name: np.zeros(len(known), bool) for name in _MODELS}
-    typed = {name: np.full(len(known), -1) for name in CONFIGURATIONS}
-    for fold in range(folds):
-        tested = known & (cases.folds % folds == fold)
-        crosses = _fit_tournaments(cases, known & ~tested, _MODELS)
-        for name, matrix in crosses.items():
-            selected[name][tested] = np.append(cases.right, False)[play(contest, matrix)][tested]
-        for name in CONFIGURATIONS:
-            typed[name][tested] = (
-                Tournaments(_fit_types(cases, known & ~tested, crosses, name)).resolve(contest).types.argmax(1)[tested]
-            )
-    separate = np.where(cases.types == 0, selected["direct"], selected["indirect"])
-
-    def percent(count: float, total: float) -> float:
-        return round(100 * float(count) / max(float(total), 1), 1)
-
-    kinds = {"direct": cases.types == 0, "indirect": cases.types == 1, "overall": known & (cases.types < 2)}
-    figures: dict[str, Any] = {
-        "items": {"all": cases.total, **{name: int((cases.types == i).sum()) for i, name in enumerate(TYPES)}}
-    }
-    for name, found in (("single", selected["single"]), ("separate", separate)):
-        figures[f"selection, {name}"] = {
-            kind: percent((found & mask).sum(), mask.sum()) for kind, mask in kinds.items()
-        }
-    for name, guesses in typed.items():
-        hits = known & (guesses == cases.types)
-        found = (selected["single"] if name == "sS/C" else separate) | (cases.types == 2)
-        figures[name] = {
-            kind: percent(2 * (hits & (guesses == i)).sum(), (guesses == i).sum() + (cases.types == i).sum())
-            for i, kind in enumerate(TYPES)
-        }
-        figures[name] |= {
-            "definite_np_type": percent(hits.sum(), cases.total),
-            "definite_np": percent((hits & found).sum(), cases.total),
-        }
-    return figures
+    crosses = fit_tournaments(cases, everything, MODELS[2:] if configuration == "sS/C" else MODELS[:2])
+    return fit_types(cases, everything, crosses, configuration)

@@ -1,0 +1,1 @@
+"""Plain data and small steps that every stage shares."""

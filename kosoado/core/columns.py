@@ -1,0 +1,35 @@
+"""A column of values, kept as a code for each row."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+
+class Column:
+    def __init__(self, codes: np.ndarray, values: list[Any]) -> None:
+        self.codes, self.values = codes, values
+        self._masks: dict[tuple[Hashable, ...], np.ndarray] = {}
+
+    @classmethod
+    def of(cls, values: Iterable[Hashable]) -> Column:
+        listed = values if isinstance(values, tuple | list) else list(values)
+        codes = {value: code for code, value in enumerate(dict.fromkeys(listed))}
+        return cls(np.fromiter(map(codes.__getitem__, listed), np.int32, len(listed)), list(codes))
+
+    def map(self, function: Callable[[Any], Any], kind: type = np.int64) -> np.ndarray:
+        """`function` of each row's value, called once for each value."""
+        return np.asarray(np.array([function(value) for value in self.values], kind)[self.codes])
+
+    def isin(self, *values: Hashable) -> np.ndarray:
+        if values not in self._masks:
+            self._masks[values] = self.map(set(values).__contains__, bool)
+        return self._masks[values]
+
+    @cached_property
+    def is_set(self) -> np.ndarray:
+        return self.map(bool, bool)
+
+    def at(self, row: int) -> Any:
+        return self.values[self.codes[row]]

@@ -1,0 +1,112 @@
+"""Spans, links and entities: what the engine decided, and what every output is a view of."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from kosoado.core.document import Document, Offsets, Place
+
+
+@dataclass(slots=True)
+class Span:
+    """`text` is the input's `[start:end]`, in code points."""
+
+    start: int
+    end: int
+    text: str
+    head: Offsets
+    place: Place = field(repr=False, compare=False)
+    members: tuple[Span, ...] = ()  # the conjuncts of a coordination
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {"start": self.start, "end": self.end, "text": self.text, "head": list(self.head)}
+        return fields | {"members": [member.to_dict() for member in self.members]} if self.members else fields
+
+
+@dataclass(slots=True)
+class Link:
+    """Has an antecedent or an exophor, never both."""
+
+    kind: str  # argument, zero, direct or indirect
+    role: str | None
+    score: float
+    anaphor: Span
+    antecedent: Span | None
+    exophor: str | None
+    entity: int | None = None
+    evidence: dict[str, Any] | None = None
+    takes_name: bool = field(default=False, repr=False)  # its entity's name could stand in the anaphor's place
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {
+            "kind": self.kind,
+            "role": self.role,
+            "score": self.score,
+            "anaphor": self.anaphor.to_dict(),
+            "antecedent": self.antecedent and self.antecedent.to_dict(),
+            "exophor": self.exophor,
+            "entity": self.entity,
+        }
+        return fields if self.evidence is None else fields | {"evidence": self.evidence}
+
+
+@dataclass(slots=True)
+class NounPhrase(Span):
+    property: str | None = None  # generic, definite or indefinite; None in Hindi
+    score: float | None = None
+    evidence: dict[str, Any] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = Span.to_dict(self) | {"property": self.property, "score": self.score}
+        return fields if self.evidence is None else fields | {"evidence": self.evidence}
+
+
+@dataclass(slots=True)
+class Entity:
+    id: int
+    name: str
+    mentions: list[Span]
+    named_by: Span = field(repr=False, compare=False)  # the mention that `name` is
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, "name": self.name, "mentions": [mention.to_dict() for mention in self.mentions]}
+
+
+@dataclass
+class Findings:
+    id: Any
+    document: Document = field(repr=False, compare=False)  # the parse
+    links: list[Link] = field(default_factory=list)
+    noun_phrases: list[NounPhrase] = field(default_factory=list)
+    entities: list[Entity] = field(default_factory=list)
+    meta: Any = None
+
+    @property
+    def text(self) -> str:
+        return self.document.text
+
+    @property
+    def lang(self) -> str | None:
+        return self.document.lang
+
+    @property
+    def sentences(self) -> list[Offsets]:
+        return [s.span for s in self.document.sentences if self.document.keeps_parse or not s.parenthetical]
+
+    def to_dict(self) -> dict[str, Any]:
+        items = {
+            name: [item.to_dict() for item in getattr(self, name)] for name in ("links", "noun_phrases", "entities")
+        }
+        return self.fields() | items
+
+    def fields(self) -> dict[str, Any]:
+        """As `to_dict`, but with links, noun phrases and entities still objects."""
+        fields = {
+            "id": self.id,
+            "lang": self.lang,
+            "text": self.text,
+            "sentences": [list(span) for span in self.sentences],
+            "links": self.links,
+            "noun_phrases": self.noun_phrases,
+            "entities": self.entities,
+        }
+        return fields if self.meta is None else fields | {"meta": self.meta}

@@ -1,0 +1,44 @@
+"""The terms of the field, as the interface and the corpora name them."""
+
+from enum import IntEnum
+
+PROPERTIES = ("indefinite", "definite", "generic")
+
+
+class Term(IntEnum):
+    """A number in arrays, and a label everywhere else: files name a term, and never number it."""
+
+    @property
+    def label(self) -> str:
+        return self.name if self.name[1:].isdigit() else self.name.lower()
+
+
+class Role(Term):
+    """What an anaphor's antecedent is to it."""
+
+    GA, WO, NI, GA2, DIRECT, INDIRECT = range(6)
+
+
+class Exophor(Term):
+    """What an anaphor can have in place of a phrase. Candidates are rows of a table, so these lie below zero."""
+
+    NONE, AUTHOR, READER, SOMEONE, SOMETHING, OUTSIDE = range(-1, -7, -1)
+
+
+class LocationClass(Term):
+    """Kawahara and Kurohashi's Table 3, and three more. An exophor stands nowhere."""
+
+    L1, L2, L3, L4, L5, L6, L7, L8, L9, L10, L11, L12, L13, L14, L15, L16, L17, L18, L19, L20 = range(20)
+    OWN, HEAD, FAR, NOWHERE = range(20, 24)
+
+
+ROLES = {role.label: role for role in Role}
+CASES = {Role.GA: "ガ", Role.WO: "ヲ", Role.NI: "ニ", Role.GA2: "ガ２"}  # with their names in the Kyoto corpora
+EXOPHORS = {
+    Exophor.AUTHOR: "著者",
+    Exophor.READER: "読者",
+    Exophor.SOMEONE: "不特定:人",
+    Exophor.SOMETHING: "不特定:物",
+}
+SPECIALS = {each.label: each for each in (Exophor.NONE, *EXOPHORS)}  # the candidates that are no phrase
+LOCATIONS = {each.label: each for each in LocationClass if each != LocationClass.NOWHERE}

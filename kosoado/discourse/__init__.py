@@ -1,0 +1,1 @@
+"""Every decision, made once: entities first, and then arguments."""

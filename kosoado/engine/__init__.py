@@ -1,1 +1,0 @@
-"""Anaphors, candidates, evidence, scores and links."""

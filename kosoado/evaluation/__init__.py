@@ -1,0 +1,1 @@
+"""Metrics, reports, the guard sets and the papers' configurations."""

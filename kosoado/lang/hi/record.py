@@ -1,0 +1,66 @@
+"""Hindi, as the engine is handed it."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from kosoado.core.document import Document, Sentence, Word
+from kosoado.discourse.entities import Conventions
+from kosoado.lang.hi import edits, entities, lists
+from kosoado.lang.hi.grammar import GRAMMAR
+from kosoado.lang.hi.ranker import ranker
+from kosoado.lang.hi.table import HindiTable
+from kosoado.lang.hi.tasks import PRONOUNS
+from kosoado.language import Language, Schooling
+from kosoado.models.windows import WindowStyle
+from kosoado.output.conllu import BY_TAG
+from kosoado.output.formatting import Wording
+from kosoado.rules.vocabulary import Scope
+from kosoado.scoring.classifier import phrase_features
+from kosoado.scoring.profile import Profile
+
+_OTHER_SCRIPTS = re.compile(f"[^{lists.LETTERS}]+")
+_ATTRIBUTES = "animacy gender verb_gender person"
+
+
+def _spelt(document: Document, sentence: Sentence, words: range) -> list[str]:
+    """The encoder was pretrained on the spelling that people write, not on folded words."""
+    texts = (document.text[sentence.starts[word] : sentence.ends[word]] for word in words)
+    return ["।" if text in ("|", "॥", ".", "।") else f" {text}" for text in texts]
+
+
+def _universal_tag(word: Word) -> str:
+    return lists.UNIVERSAL_TAGS.get(word.pos, "X")
+
+
+def _dependencies(sentence: Sentence) -> Iterator[tuple[int, str]]:
+    for word, parent, relation in zip(sentence.words, sentence.word_parents, sentence.word_relations, strict=True):
+        by_tag = BY_TAG.get(_universal_tag(word), "dep") if word.pos != "VM" else "dep"
+        yield (
+            parent,
+            "root" if parent < 0 else lists.UNIVERSAL_RELATIONS.get(relation, "obl" if relation[0] == "k" else by_tag),
+        )
+
+
+_PROFILE = Profile(
+    "hi",
+    HindiTable,
+    (PRONOUNS,),
+    partial(
+        phrase_features, attributes=_ATTRIBUTES.split(), cases=["ने", "को", "से", "का"], speech_verbs="hi/speech-verbs"
+    ),
+    ranker,
+    ("pronoun",),
+    WindowStyle(176, 128, _spelt, looks_ahead=True),  # long pronoun chains are worth the time that the overlap takes
+)
+HINDI = Language(
+    lambda text: len(_OTHER_SCRIPTS.sub("", text)),
+    GRAMMAR,
+    Scope(_PROFILE.roles, False, lists.dictionary_forms, lists.LISTS["exclusive_gazetteers"]),
+    _PROFILE,
+    Conventions(entities.referents, entities.repeated_names, agrees=entities.agrees),
+    Wording(edits.edits_of, universal_tag=_universal_tag, dependencies=_dependencies),
+    # A window has few labels. A pronoun that probably refers to nothing has no likely antecedent either,
+    # so a high threshold loses few right links.
+    Schooling((48, 192, 48), 30, 0.3, 3000, parser_epochs=9, label_weight=2, threshold=0.7),
+)

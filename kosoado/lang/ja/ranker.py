@@ -1,0 +1,87 @@
+"""What the first pass's likely links say about each other, in Japanese."""
+
+import numpy as np
+
+from kosoado.core.keys import PairSums, pair_keys, split_keys
+from kosoado.core.terms import CASES, LocationClass, Role
+from kosoado.phrases.pairs import Pairs
+from kosoado.phrases.table import Table
+from kosoado.scoring.ranking import Ranking, by_referent, first_pass
+from kosoado.scoring.shortlist import Shortlist, question_of
+
+
+class JapaneseRanker:
+    def __init__(
+        self, table: Table, whole: Shortlist, referents: np.ndarray, models: tuple[str, ...], order: np.ndarray
+    ) -> None:
+        self._table, self._whole, self._referents, self._models, self._order = table, whole, referents, models, order
+        self._mass = PairSums(whole.question, referents[whole.candidate], whole.likelihoods() * whole.is_link)
+        self._verbals = np.append(np.flatnonzero(table.is_verbal), -1)
+        # Every mention of every referent, zero pronouns included.
+        links, nouns = whole.likely_links(), np.flatnonzero(table.is_noun)
+        zeros = links.is_case & ((links.candidate < 0) | (table.parent[links.candidate.clip(0)] != links.anaphor))
+        mentioned = np.concatenate([referents[nouns], referents[links.candidate[zeros]]])
+        self._mentions = np.sort(pair_keys(mentioned, np.concatenate([nouns, links.anaphor[zeros]])))
+
+    def __call__(self, rows: np.ndarray) -> Ranking:
+        table, order, mass, shortlist = self._table, self._order, self._mass, self._whole.take(rows)
+        anaphor, role, referent = shortlist.anaphor, shortlist.role, self._referents[shortlist.candidate]
+        pairs = Pairs(table, anaphor, shortlist.candidate)
+        features = first_pass(
+            shortlist,
+            pairs,
+            {name: by_referent(shortlist, referent, np.exp(getattr(shortlist, name))) for name in self._models},
+        )
+        location = pairs.location.copy()
+        for name, others in self._neighbours(anaphor).items():
+            subject = mass.of(question_of(others, Role.GA), referent)
+            same = mass.of(question_of(others, role), referent) * (role != Role.GA)
+            features |= {f"entity subject of the {name}": subject, f"entity in this role at the {name}": same}
+            # A resolved zero stands among its predicate's case components, and lends the antecedent that place.
+            if len(held := np.flatnonzero((subject + same > 0.5) & pairs.in_text & ~pairs.is_attached)):
+                lent = Pairs(table, anaphor[held], others[held]).location_of(anaphor[held], others[held], is_zero=True)
+                is_better = order[role[held], lent] > order[role[held], location[held]]
+                location[held[is_better]] = lent[is_better]
+        other_cases = sum(mass.of(question_of(anaphor, case), referent) * (role != case) for case in CASES)
+        count, latest = self._mentions_before(anaphor, referent)
+        is_determined = table.determiner[anaphor] >= 0
+        features |= {
+            "location class": np.where(location == LocationClass.NOWHERE, 0, np.log(order[role, location] + 0.01) / 2),
+            "frame similarity": shortlist.similarity * pairs.in_text,
+            "frame association": shortlist.association,
+            "entity fills another case": np.asarray(other_cases),
+            "entity is the anaphor's own": pairs.in_text
+            & (role != Role.DIRECT)
+            & (referent == self._referents[anaphor]),
+            "entity mentions": np.log1p(count) * shortlist.is_link,
+            "entity mentioned lately": (count > 0) / (1 + table.host[anaphor] - table.host[latest]).clip(1),
+            "tournament": shortlist.tournament,
+            "tournament, no link": is_determined & ~shortlist.is_link,
+            **{f"{name}, if determined": getattr(shortlist, name) * is_determined for name in self._models},
+        }
+        classes = {
+            "argument": shortlist.is_case & pairs.is_attached,
+            "zero": shortlist.is_case & ~pairs.is_attached & pairs.in_text,
+            "exophoric zero": shortlist.is_case & ~pairs.in_text,
+            "direct": role == Role.DIRECT,
+            "indirect": role == Role.INDIRECT,
+        }
+        return Ranking(shortlist, pairs, referent, location, features, classes)
+
+    def _neighbours(self, anaphor: np.ndarray) -> dict[str, np.ndarray]:
+        table, verbals = self._table, self._verbals
+        before = verbals[np.searchsorted(verbals[:-1], anaphor) - 1]
+        after = verbals[np.searchsorted(verbals[:-1], anaphor, "right")]
+        return {
+            "predicate above": table.predicate[anaphor],
+            "predicate before": np.where(before >= table.document_start[anaphor], before, -1),
+            "predicate after": np.where(after < table.sentence_stop[anaphor], after, -1),
+            "main predicate": np.where(table.main_predicate[anaphor] == anaphor, -1, table.main_predicate[anaphor]),
+            "main predicate before": table.previous_main_predicate[anaphor],
+        }
+
+    def _mentions_before(self, anaphors: np.ndarray, referents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How often each referent was mentioned before its anaphor, and where last."""
+        stop = np.searchsorted(self._mentions, pair_keys(referents, anaphors))
+        count = stop - np.searchsorted(self._mentions, pair_keys(referents, self._table.document_start[anaphors]))
+        return count, split_keys(np.append(self._mentions, pair_keys(0, 0))[stop - 1])[1]

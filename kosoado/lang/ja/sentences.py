@@ -1,0 +1,114 @@
+"""Japanese text to sentences, normalised to the full-width form that the dictionary knows."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kosoado.core.document import Offsets
+from kosoado.core.text import EMOJI, INVISIBLE, MARKUP, URL, Mapped
+from kosoado.lang.ja.lists import LETTERS
+from kosoado.syntax.lines import Lines, Wrapping, split_lines
+
+MAX_SENTENCE = 300
+_MAX_QUOTATION = 200
+_BREAK = "\n"
+_WRAPPING = Wrapping(
+    cannot_end=re.compile(r"[、，,､「『（(を]$"),
+    cannot_start=re.compile(r"[、。，．」』）ーんをっゃゅょァィゥェォッャュョン]|[がはにのでともるた][^ぁ-ゖ]"),
+    long=30,
+    narrowest=8,
+    is_spaced=False,
+)
+
+_PLAIN = "ぁ-ゖァ-ヺ・ー一-鿿、。「」『』々！-～"
+_ALL_PLAIN = re.compile(f"[{_PLAIN}]*")
+_LATIN = "A-Za-zＡ-Ｚａ-ｚ\u00c0-\u024f\u0370-\u052f"
+_FACE = rf"[^\s0-9０-９{LETTERS}{_LATIN}（）()、。「」『』]"
+_NOISE = re.compile(
+    rf"(?P<url>{URL})"
+    rf"|(?P<face>[\\＼ヽ]?[(（](?=[^)）]{{0,6}}{_FACE})"
+    rf"(?:{_FACE}|[ 　ω・ﾟДд]|[oOTvxm](?![A-Za-z])){{2,14}}[)）]{_FACE}{{0,3}}"
+    rf"|[{EMOJI}][{EMOJI}{INVISIBLE}]*)"
+    rf"|(?P<gap>(?<=[{_LATIN}])\s+(?=[{_LATIN}])|(?<=\d)\s+(?=\d))"
+    rf"|{MARKUP}|[\s{INVISIBLE}]+"
+    r"|(?P<letter>.[\u3099\u309aﾞﾟ\u0300-\u036f]{1,4}|[゛゜]"
+    rf"|[^{_PLAIN}!-~…])"
+)
+_WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+_ENDS_A_CLAUSE = re.compile(r"(?:[たるすいだねようんぞわくむぶつ]|かな)$")
+_ACADEMIC_STOP = re.compile(r"(?<![０-９Ａ-ｚ．])．(?!．)|(?<=[０-９Ａ-ｚ])．$|(?<![０-９])，|，(?![０-９]{3})")
+_PARENTHESES = re.compile(r"（(?:[^（）]|（[^（）]*）){0,300}）")
+_QUOTATION = rf"(?:「[^「」]{{0,{_MAX_QUOTATION}}}」|『[^『』]{{0,{_MAX_QUOTATION}}}』|“[^“”]{{0,{_MAX_QUOTATION}}}”)"
+_CONTINUES = r"(?=[とをがはのにやでもへ、。]|って|など|から|より|まで|だ[。っとがろ])"
+_SENTENCE_END = re.compile(
+    rf"{_PARENTHESES.pattern}|{_QUOTATION}{_CONTINUES}|[「『][^「」『』。]{{0,30}}[！？][^「」『』。]{{0,30}}[」』](?![「『])"
+    r"|(?P<end>(?:。[。！？]*|[！？][。！？]*(?![！？」』]|と[言い思聞、]|って))[」』）”]*|(?<=[ぁ-ん…！？])」(?=「)|\n)"
+)
+_PAUSE = re.compile(r".*(?:。|、)|.*[ぁ-ん](?<=[てでしりが])(?=[^ぁ-ん])|.*", re.DOTALL)
+_LETTER = re.compile(r"\w")
+
+
+class Segment(NamedTuple):
+    mapped: Mapped
+    span: Offsets
+    parenthetical: bool = False
+
+
+def split_sentences(text: str, lines: Lines) -> Iterator[Segment]:
+    for line in split_lines(text, _WRAPPING, lines):
+        line = normalise(line)
+        start = 0
+        ends = [match.end() for match in _SENTENCE_END.finditer(line.text) if match.lastgroup]
+        for end in [*ends, len(line.text)]:
+            while end - start > MAX_SENTENCE:
+                pause = _PAUSE.match(line.text, start + MAX_SENTENCE // 3, start + MAX_SENTENCE)
+                assert pause
+                yield from _without_parentheses(line.cut(start, pause.end()))
+                start = pause.end()
+            if start < end:
+                yield from _without_parentheses(line.cut(start, end))
+            start = end
+
+
+def normalise(line: Mapped) -> Mapped:
+    if not _ALL_PLAIN.fullmatch(line.text) or "（" in line.text:
+        line = line.replaced(_NOISE, _tidy)
+    text = _ACADEMIC_STOP.sub(lambda stop: "。" if stop.group() == "．" else "、", widen(line.text))
+    return Mapped(text, line.starts, line.ends)
+
+
+def widen(text: str) -> str:
+    return text.translate(_WIDEN)
+
+
+def _tidy(match: re.Match[str]) -> str:
+    match match.lastgroup:
+        case "url":
+            return "URL"
+        case "gap":
+            return "　"
+        case "face":  # after a predicate, a face or an emoji does the work of a full stop
+            before = match.string[max(match.start() - 8, 0) : match.start()].rstrip()
+            after = match.string[match.end() : match.end() + 1]
+            return _BREAK if _ENDS_A_CLAUSE.search(before) and after not in tuple("。、」』！？と") else ""
+        case "letter":
+            return "".join(unicodedata.normalize("NFKC", match.group()).split())
+    return ""
+
+
+def _without_parentheses(sentence: Mapped) -> Iterator[Segment]:
+    """The corpora cut parentheses out into sentences of their own, and the parser has learnt from them."""
+    sentence = sentence.stripped()
+    if not _LETTER.search(sentence.text):
+        return
+    span = sentence.starts[0], sentence.ends[-1]
+    asides = list(_PARENTHESES.finditer(sentence.text)) if "（" in sentence.text else []
+    host = sentence.edited((*aside.span(), "") for aside in asides)
+    if not _LETTER.search(host.text):
+        host, asides = sentence, []
+    yield Segment(host, span)
+    for aside in asides:
+        inner = sentence.cut(aside.start() + 1, aside.end() - 1).stripped()
+        if _LETTER.search(inner.text):
+            yield Segment(inner, (inner.starts[0], inner.ends[-1]), parenthetical=True)

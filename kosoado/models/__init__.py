@@ -1,0 +1,1 @@
+"""ONNX files: what each was fitted on, and how it is run."""

@@ -1,0 +1,40 @@
+"""What a format is given besides the findings."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from kosoado.core.document import Sentence, Word
+from kosoado.core.findings import Findings, Link, Span
+
+
+class Formatting(NamedTuple):
+    position: int = 1  # of the document in the output
+    is_alone: bool = True
+    threshold: float | None = None
+    author: str | None = None
+    reader: str | None = None
+
+
+class Edit(NamedTuple):
+    """`text` takes the place of the original's `[start:end]`, which is empty for an insertion."""
+
+    start: int
+    end: int
+    text: str
+    link: Link
+    source: Span | None  # the mention that `text` was made from
+
+
+class Wording(NamedTuple):
+    """How a language words what has been decided."""
+
+    edits: Callable[[Findings, list[Link], Mapping[str, str | None]], Iterable[Edit]] = (
+        lambda *_: ()
+    )  # with exophors' words
+    chips: Callable[[Findings], Iterable[Edit]] = lambda _: ()  # omitted arguments, as a page shows them
+    universal_tag: Callable[[Word], str] = lambda _: "X"
+    # Each word's head, or -1, and its universal relation.
+    dependencies: Callable[[Sentence], Iterable[tuple[int, str]]] = lambda own: (
+        [(-1, "root")] + [(0, "dep")] * (len(own.words) - 1)
+    )
+    knp_line: Callable[[Word], str] | None = None

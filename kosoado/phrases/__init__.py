@@ -1,0 +1,1 @@
+"""A batch of parsed documents as arrays: phrases, pairs of them, and their spans."""

@@ -1,0 +1,102 @@
+"""Anaphors with their candidates, and where each candidate stands."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from kosoado.core.arrays import group_starts, of
+from kosoado.core.keys import pair_keys, split_keys
+from kosoado.core.terms import Exophor
+from kosoado.core.terms import LocationClass as Class
+from kosoado.phrases.table import Table
+
+type Found = tuple[np.ndarray, np.ndarray]  # anaphors and candidates, side by side
+# For one and two sentences before: a component of the main clause, of a clause under it, or any other noun.
+_EARLIER = np.array([[Class.L15, Class.L16, Class.L17], [Class.L18, Class.L19, Class.L20]])
+
+
+class Pairs:
+    """Sorted by anaphor. A candidate below zero is an `Exophor`."""
+
+    def __init__(self, table: Table, anaphor: np.ndarray, candidate: np.ndarray) -> None:
+        self.table, self.anaphor, self.candidate = table, anaphor, candidate
+        self.in_text = candidate >= 0
+        self.other = np.where(self.in_text, candidate, anaphor)  # a valid row, whatever the candidate
+
+    @classmethod
+    def gather(cls, table: Table, anaphors: np.ndarray, found: Iterable[Found], exophors: Sequence[Exophor]) -> Pairs:
+        ours, theirs = map(np.concatenate, zip(*found, strict=True))
+        in_text = pair_keys(ours, theirs)[(ours != theirs) & (theirs >= 0)]
+        keys = np.sort(np.append(in_text, pair_keys(anaphors[:, None], np.array(exophors))))
+        return cls(table, *split_keys(keys[group_starts(keys)]))
+
+    def __len__(self) -> int:
+        return len(self.anaphor)
+
+    def same(self, values: np.ndarray) -> np.ndarray:
+        return np.asarray((values[self.anaphor] == values[self.other]) & self.in_text)
+
+    @cached_property
+    def anaphors(self) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct anaphors, and which of them each pair has."""
+        is_first = np.diff(self.anaphor, prepend=-1) != 0
+        return self.anaphor[is_first], is_first.cumsum() - 1
+
+    @cached_property
+    def sentences_apart(self) -> np.ndarray:
+        return np.asarray(self.table.host[self.anaphor] - self.table.host[self.other])
+
+    @cached_property
+    def distance(self) -> np.ndarray:
+        """In phrases; negative where the candidate follows."""
+        return np.asarray(self.table.rank[self.anaphor] - self.table.rank[self.other])
+
+    @cached_property
+    def is_dependent(self) -> np.ndarray:
+        return np.asarray((self.table.parent[self.table.last_conjunct[self.other]] == self.anaphor) & self.in_text)
+
+    @cached_property
+    def is_attached(self) -> np.ndarray:
+        return np.asarray(self.is_dependent | ((self.table.parent[self.anaphor] == self.candidate) & self.in_text))
+
+    @cached_property
+    def location(self) -> np.ndarray:
+        """Kawahara and Kurohashi's Table 3. An anaphor that is no predicate counts from its own predicate."""
+        table, anaphor = self.table, self.anaphor
+        is_own = (table.flag("predicate_type") | table.is_main)[anaphor] | (table.predicate[anaphor] < 0)
+        ours, theirs = (
+            np.where(is_own, anaphor, table.predicate[anaphor]),
+            table.governor[table.last_conjunct[self.other]],
+        )
+        return np.where(self.in_text, self.location_of(ours, theirs), Class.NOWHERE)
+
+    def location_of(self, ours: np.ndarray, theirs: np.ndarray, *, is_zero: bool = False) -> np.ndarray:
+        """The class of a candidate that is a case component of `theirs` (or of nothing, -1), seen from `ours`.
+
+        With `is_zero`, the candidate is the predicate `theirs` itself, standing for a zero pronoun of its own.
+        """
+        table, apart = self.table, self.sentences_apart
+        under_noun = table.flag("adnominal") | (~table.is_verbal & of(table.parent, table.is_noun))
+        above = table.predicate[ours]
+        is_main = of(theirs, table.flag("main"))
+        under_main = of(theirs, of(table.predicate, table.flag("main")) & ~under_noun)
+        is_above = (theirs == above) & (theirs >= 0)
+        earlier = _EARLIER[(apart - 1).clip(0, 1), np.select([is_main, under_main], [0, 1], 2)]
+        is_child = (theirs >= 0) & (table.predicate[theirs] == ours) & ~under_noun[theirs]
+        is_grandparent = (above >= 0) & (theirs >= 0) & (theirs == table.predicate[above])
+        cases = [
+            (apart > 2, Class.FAR),
+            (apart > 0, earlier),
+            ((self.candidate == table.parent[self.anaphor]) & (not is_zero), Class.HEAD),
+            ((theirs == ours) | (self.is_dependent & (not is_zero)), Class.OWN),
+            (is_above & under_noun[ours], np.where(is_main, Class.L7, Class.L8)),
+            (is_above & table.is_parallel[ours], np.where(is_main, Class.L3, Class.L4)),
+            (is_above, np.where(is_main, Class.L1, Class.L2)),
+            (is_child, np.where(table.is_parallel[theirs], Class.L6, Class.L5)),
+            (is_grandparent, np.where(is_main, Class.L9, Class.L10)),
+            (is_main, Class.L11),
+            (under_main, Class.L12),
+            (self.distance < 0, Class.L13),
+        ]
+        return np.select([mask for mask, _ in cases], [value for _, value in cases], Class.L14)

@@ -1,0 +1,170 @@
+"""Evaluates the rules' conditions for all of a table's phrases, or all of some pairs, at once."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import lru_cache, reduce
+from typing import Any
+
+import numpy as np
+
+from kosoado.core.arrays import of
+from kosoado.core.columns import Column
+from kosoado.core.terms import LOCATIONS, SPECIALS
+from kosoado.core.text import fold
+from kosoado.phrases.pairs import Pairs
+from kosoado.phrases.table import Table
+from kosoado.rules import vocabulary
+from kosoado.rules.compiling import Condition
+
+_NEARBY = 5  # sentences, as in Murata's rule on earlier mentions
+_RECENT, _RECENT_NOUNS = 3, 16
+_folded = lru_cache(1 << 14)(fold)
+
+
+class Conditions:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._known: dict[int, np.ndarray] = {}  # by the condition's identity
+        self._codes: dict[str, dict[str, list[int]]] = {}
+        self._asks_property = False
+
+    def given(self, properties: Column) -> Conditions:
+        """Once each phrase has this referential property. What does not ask for it is not worked out again."""
+        conditions = copy(self)
+        conditions.table = self.table.with_column("property", properties)
+        return conditions
+
+    def of_phrases(self, condition: Condition) -> np.ndarray:
+        if (known := self._known.get(id(condition))) is not None:
+            return known
+        asked_before, self._asks_property, kept = self._asks_property, False, len(self._known)
+        mask = (
+            _logic(condition, self.of_phrases, len(self.table.rows))
+            if condition[0] in vocabulary.LOGIC
+            else self._phrase_test(*condition)
+        )
+        if not self._asks_property:  # properties change as they are decided
+            while len(self._known) > kept:  # its parts are not asked for again, and a long text's masks are large
+                self._known.popitem()
+            self._known[id(condition)] = mask
+        self._asks_property |= asked_before
+        return mask
+
+    def _phrase_test(self, key: str, operand: Any) -> np.ndarray:
+        table = self.table
+        if key in vocabulary.RELATIONS:
+            return self._related(key, self.of_phrases(operand))
+        if key in vocabulary.FLAGS:
+            return np.asarray(table.flag(key) == operand)
+        if key == "list":
+            return table.is_listed(*operand)
+        if key == "class":
+            return np.asarray(np.any([table.knowledge.thesaurus.in_class(table.noun_id, name) for name in operand], 0))
+        self._asks_property |= key == "property"
+        column = table[key]
+        if key not in self._codes or key == "property":
+            self._codes[key] = {}
+            for code, value in enumerate(column.values):
+                self._codes[key].setdefault(_folded(value), []).append(code)
+        codes = self._codes[key]
+        matches = np.zeros(len(column.values), bool)
+        matches[[code for value in _matching(codes, operand) for code in codes[value]]] = True
+        return np.asarray(matches[column.codes])
+
+    def _related(self, relation: str, mask: np.ndarray) -> np.ndarray:
+        """Whether any phrase so related satisfies `mask`."""
+        table = self.table
+        match relation:
+            case "child":
+                return table.has_child(mask)
+            case "modifier":
+                return table.has_child(
+                    mask
+                    & ~table.flag("in_compound")
+                    & (table.conjunct < 0)
+                    & ~table.flag("topic")
+                    & (~table.flag("case") | table.is_genitive | ~table.is_verbal[table.parent])
+                )
+            case "clause":
+                return table.has_child(mask & table.flag("adnominal"))
+            case "sibling":
+                return np.asarray((table.count_children(mask)[table.parent] > mask) & (table.parent >= 0))
+            case "compound" | "left" | "recent":
+                before = mask.cumsum() - mask
+                recent = np.maximum(np.searchsorted(table.host, table.host - _RECENT), table.document_start)
+                return np.asarray(
+                    before
+                    > before[
+                        {"compound": table.compound_start, "left": table.sentence_start, "recent": recent}[relation]
+                    ]
+                )
+            case "most_recent":
+                is_counted = table.is_noun & ~table.flag("in_compound")
+                nouns, hits = is_counted.cumsum() - is_counted, np.append(0, mask[is_counted].cumsum())
+                first = np.maximum(nouns - _RECENT_NOUNS, nouns[table.document_start])
+                return np.asarray(2 * (hits[nouns] - hits[first]) >= np.maximum(nouns - first, 3))
+            case "inside":
+                found = table.has_child(mask)
+                while (more := found | table.has_child(found)).sum() > found.sum():
+                    found = more
+                return found
+            case "earlier" | "earlier_nearby":
+                latest = table.latest_same(mask)
+                return np.asarray(
+                    (latest >= 0) & ((table.host - table.host[latest] <= _NEARBY) | (relation == "earlier"))
+                )
+        return of(getattr(table, relation), mask)
+
+    def of_pairs(self, condition: Condition, pairs: Pairs) -> np.ndarray:
+        table, (key, operand) = self.table, condition
+        match key:
+            case "anaphor":
+                return np.asarray(self.of_phrases(operand)[pairs.anaphor])
+            case "candidate":
+                return np.asarray(self.of_phrases(operand)[pairs.other] & pairs.in_text)
+            case "exophor":
+                return np.asarray(np.any([pairs.candidate == SPECIALS[name] for name in operand], 0))
+            case "location":
+                return np.asarray(np.any([pairs.location == LOCATIONS[name] for name in operand], 0))
+            case "sentences_apart":
+                return np.asarray(np.any([pairs.sentences_apart == count for count in operand], 0) & pairs.in_text)
+            case "same" | "different":
+                # An attribute that either phrase lacks is neither the same nor different.
+                known = [table.flag(name) | (name in vocabulary.FLAGS) for name in operand]
+                agree = [pairs.same(table[name].codes) == (key == "same") for name in operand]
+                return np.asarray(
+                    np.all([*agree, *(each[pairs.anaphor] & each[pairs.other] for each in known)], 0) & pairs.in_text
+                )
+            case "before":
+                return np.asarray(((pairs.distance > 0) == operand) & pairs.in_text)
+            case "same_clause":
+                return np.asarray(
+                    ((pairs.same(table.predicate) & pairs.same(table.sentence)) == operand) & pairs.in_text
+                )
+            case "same_quotation":
+                return np.asarray((pairs.same(table.quotation) == operand) & pairs.in_text)
+        return _logic(condition, lambda part: self.of_pairs(part, pairs), len(pairs))
+
+
+def _logic(condition: Condition, evaluate: Callable[[Condition], np.ndarray], size: int) -> np.ndarray:
+    key, operand = condition
+    if key == "not":
+        return ~evaluate(operand)
+    if not operand:
+        return np.ones(size, bool)
+    return reduce(np.logical_and if key == "all" else np.logical_or, map(evaluate, operand))
+
+
+def _matching(values: dict[str, list[int]], matchers: dict[str, list[str]]) -> list[str]:
+    if "is" in matchers:
+        return [word for word in matchers["is"] if word in values]
+    found = [value for value in values if value]
+    for matcher, listed in matchers.items():
+        words = tuple(listed)
+        if matcher == "starts":
+            found = [value for value in found if value.startswith(words)]
+        elif matcher == "ends":
+            found = [value for value in found if value.endswith(words)]
+        elif matcher == "contains":
+            found = list({value: None for word in words for value in found if word in value})
+    return found

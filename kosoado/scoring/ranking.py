@@ -1,0 +1,78 @@
+"""The maximum-entropy ranker: the scores of the first pass, with what its likely links say about each other."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from kosoado.core.arrays import log_softmax
+from kosoado.core.keys import PairSums
+from kosoado.core.terms import EXOPHORS, LocationClass, Role
+from kosoado.phrases.pairs import Pairs
+from kosoado.scoring.features import Features
+from kosoado.scoring.settings import Settings
+from kosoado.scoring.shortlist import FLOOR, Shortlist
+
+
+class Ranking(NamedTuple):
+    """For part of a shortlist."""
+
+    shortlist: Shortlist
+    pairs: Pairs
+    referent: np.ndarray  # a question's candidates that mean the same have the same
+    location: np.ndarray
+    features: Features
+    classes: dict[str, np.ndarray]  # the kinds of link that have a threshold and a calibration of their own
+
+    def shares(self, settings: Settings) -> Iterator[tuple[str, np.ndarray]]:
+        if settings.fitted_on:
+            settings.fitted_on.names("features", self.features)
+        by_role = [settings.weights.get(role.label, {}) for role in Role]
+        for name, values in self.features.items():
+            yield name, values * np.array([own.get(name, 0) for own in by_role], np.float32)[self.shortlist.role]
+        yield "edits", self.shortlist.edits
+
+    def scores(self, settings: Settings) -> np.ndarray:
+        return np.asarray(sum(share for _, share in self.shares(settings)))
+
+    def probabilities(self, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
+        """Of each candidate, and of its referent by any candidate."""
+        own = np.exp(log_softmax(self.scores(settings), self.shortlist.question))
+        return own, by_referent(self.shortlist, self.referent, own)
+
+    def by_class(self, values: dict[str, float]) -> np.ndarray:
+        return np.select(list(self.classes.values()), [values[name] for name in self.classes])
+
+
+type Ranker = Callable[[np.ndarray], Ranking]  # of some rows of the whole shortlist
+
+
+def by_referent(shortlist: Shortlist, referent: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Summed over the candidates that answer a question alike."""
+    return PairSums(shortlist.question, referent, values).of(shortlist.question, referent)
+
+
+def first_pass(shortlist: Shortlist, pairs: Pairs, for_entity: dict[str, np.ndarray]) -> Features:
+    """`for_entity` has each model's probability of each candidate's referent."""
+    scores = {name: getattr(shortlist, name) for name in for_entity}
+    is_far = pairs.location == LocationClass.FAR
+    cases = {
+        "attached": pairs.is_attached,
+        "an exophor": shortlist.is_link & ~pairs.in_text,
+        "far": is_far,
+        "no link": ~shortlist.is_link,
+    }
+    return {
+        **scores,
+        **{
+            f"{name}, for the whole entity": np.log(values + np.exp(FLOOR)).astype(np.float32)
+            for name, values in for_entity.items()
+        },
+        **{f"{name}, if {case}": values * mask for case, mask in cases.items() for name, values in scores.items()},
+        **{f"exophor {exophor.label}": shortlist.candidate == exophor for exophor in EXOPHORS},
+        "location in the text": pairs.in_text,
+        "location attached": pairs.is_attached,
+        "location far": is_far,
+        "location in the sentence": pairs.in_text & (pairs.sentences_apart == 0),
+        "rules": shortlist.rules,
+    }

@@ -1,0 +1,148 @@
+"""The first pass: scores every pair, and keeps those that stand a chance."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kosoado.core.arrays import log_softmax, look_up, per_group
+from kosoado.core.batching import slices
+from kosoado.core.terms import Exophor, Role
+from kosoado.models.encoding import Encoding
+from kosoado.phrases.pairs import Pairs
+from kosoado.scoring import classifier
+from kosoado.scoring.classifier import Classifier, PhraseFeatures, Rows
+from kosoado.scoring.conditions import Conditions
+from kosoado.scoring.features import Features, matrix_of
+from kosoado.scoring.link_rules import LinkRules, Verdicts
+from kosoado.scoring.rule_weights import VETOED
+from kosoado.scoring.shortlist import FLOOR, Shortlist
+from kosoado.scoring.tasks import Task
+from kosoado.scoring.tournament import Contest, Outcome, Tournaments
+
+_LEAST = -4.5  # the log-probability from which a candidate is kept
+_BLOCK = 768  # pairs whose hidden layer stays in the processor's cache
+_SLOT_OF_ROLE = {Role.GA2: "ga", Role.INDIRECT: "no"}  # any other's has the role's name
+type Embedded = tuple[np.ndarray, np.ndarray]
+
+
+class Scored(NamedTuple):
+    features: Features
+    fired: np.ndarray
+    verdicts: Verdicts
+    first_layer: Callable[[Any], np.ndarray]  # the classifier's, for some rows
+    possible: np.ndarray  # [pair, role]
+    classic: np.ndarray
+
+
+class Scorer:
+    """For one table."""
+
+    def __init__(
+        self, conditions: Conditions, model: Classifier, rules: dict[Task, LinkRules], phrase_features: PhraseFeatures
+    ) -> None:
+        self.table, self.model, self.rules = conditions.table, model, rules
+        self.conditions, self._phrase_features = conditions, phrase_features
+
+    def embed(self) -> Embedded:
+        """Large, so it is passed around and not kept."""
+        return self.model.read(self.table, self._phrase_features(self.table))
+
+    def features(self, task: Task, pairs: Pairs) -> Features:
+        return task.features(pairs)
+
+    def score(self, task: Task, pairs: Pairs, embedded: Embedded) -> Scored:
+        features, rules = self.features(task, pairs), self.rules[task]
+        fired = rules.fired(self.conditions, pairs)
+        verdicts = rules.verdicts(fired)
+        weights, rows, matrix = (
+            self.model.matrices,
+            Rows.of(pairs),
+            matrix_of(features, self.model.names(task, features)),
+        )
+        anaphors, candidates = classifier.sides(weights, task.name, *embedded, rows)
+
+        def first_layer(some: Any) -> np.ndarray:
+            sides = anaphors.take(rows.anaphor[some], 0), candidates.take(rows.candidate[some], 0)
+            return classifier.first_layer(weights, task.name, *sides, matrix[some])
+
+        scores = np.concatenate(
+            [classifier.score(weights, task.name, first_layer(block)) for block in slices(len(pairs), _BLOCK)]
+        )
+        possible = task.possible(pairs) & ~verdicts.vetoed
+        return Scored(
+            features, fired, verdicts, first_layer, possible, _normalised(scores + verdicts.learnt, possible, pairs)
+        )
+
+    def contests(self, embedded: Embedded) -> Iterator[Contest]:
+        for task in self.rules:
+            for pairs in task.pairs(self.table, np.flatnonzero(self.table.determiner >= 0)) if task.contest else ():
+                scored = self.score(task, pairs, embedded)
+                yield task.contest(pairs, scored.features, scored.classic + scored.verdicts.edited, ~scored.possible)  # type: ignore[misc]
+
+    def shortlist(self, encoding: Encoding | None, tournaments: Callable[[], Tournaments]) -> tuple[Shortlist, Outcome]:
+        embedded = self.embed()
+        empty = Outcome(np.zeros(0, np.int64), np.zeros((0, 3)), np.zeros((0, 2), np.int64))
+        played = [tournaments().resolve(contest) for contest in self.contests(embedded)]
+        outcome = Outcome(*map(np.concatenate, zip(empty, *played, strict=True)))
+        parts = [
+            self._shortlist(task, pairs, self.score(task, pairs, embedded), encoding, outcome)
+            for task in self.rules
+            for pairs in task.pairs(self.table)
+        ]
+        return Shortlist.joined(parts), outcome
+
+    def opinions(self, task: Task, pairs: Pairs, scored: Scored, encoding: Encoding | None) -> Sequence[np.ndarray]:
+        """The classifier's log-probabilities and the encoder's. Without an encoder, the classifier stands in."""
+        classic, possible = scored.classic.clip(FLOOR), scored.possible
+        if not encoding:
+            return classic, classic
+        encoded = encoding.scores(pairs.anaphor, pairs.candidate, [role.label for role in task.roles])
+        # The encoder learns from short texts, so the classifier judges a word repeated from beyond its window.
+        is_seen = (encoding.sees(pairs.anaphor, pairs.candidate) | ~pairs.same(self.table.lemma))[:, None]
+        unseen = per_group(np.add, np.exp(classic) * (possible & ~is_seen), pairs.anaphor).clip(max=0.99)
+        encoded = _normalised(encoded, possible & is_seen, pairs) + np.log1p(-unseen)
+        return classic, np.where(is_seen, encoded.clip(FLOOR), classic)
+
+    def keeps_all(self, task: Task) -> bool:
+        return task.keeps_all
+
+    def _shortlist(
+        self, task: Task, pairs: Pairs, scored: Scored, encoding: Encoding | None, outcome: Outcome
+    ) -> Shortlist:
+        features, verdicts, possible = scored.features, scored.verdicts, scored.possible
+        classic, encoder = self.opinions(task, pairs, scored, encoding)
+        tournament = np.zeros(classic.shape, np.float32)
+        if task.contest:
+            at = look_up(outcome.anaphors, np.arange(len(outcome.anaphors)), pairs.anaphor, -1)
+            rows = np.flatnonzero((at >= 0) & pairs.in_text)
+            tournament[rows] = outcome.types[at[rows], :2] * (outcome.antecedents[at[rows]] == pairs.other[rows, None])
+        is_link = (pairs.candidate != Exophor.NONE)[:, None]
+        kept = (np.maximum(classic, encoder) + verdicts.edited > _LEAST) | (tournament > 0) | self.keeps_all(task)
+        # A rule that counts against the favourite must leave the others in the running.
+        if verdicts.edited.any():
+            kept |= per_group(np.logical_or, verdicts.edited < 0, pairs.anaphor)
+        kept &= possible & is_link
+        kept |= possible & ~is_link & per_group(np.logical_or, kept, pairs.anaphor)
+        rows, roles = np.argwhere(kept).T
+
+        def of_slot(name: str, for_direct: str = "") -> np.ndarray:
+            keys = [
+                for_direct if role == Role.DIRECT else f"frame {name} {_SLOT_OF_ROLE.get(role, role.label)}"
+                for role in task.roles
+            ]
+            return np.choose(
+                roles, [features[key][rows] if key in features else np.zeros(len(rows)) for key in keys]
+            ).astype(np.float32)
+
+        by_role = (
+            each[rows, roles]
+            for each in (classic, encoder, tournament, verdicts.learnt, verdicts.edited, verdicts.by_hand)
+        )
+        by_frames = of_slot("similarity", "thesaurus similarity"), of_slot("association"), of_slot("has")
+        columns = [pairs.anaphor[rows], np.array(task.roles)[roles], pairs.candidate[rows], *by_role, *by_frames]
+        return Shortlist(*columns)
+
+
+def _normalised(scores: np.ndarray, possible: np.ndarray, pairs: Pairs) -> np.ndarray:
+    return log_softmax(np.where(possible, scores, np.float32(VETOED)), pairs.anaphor)

@@ -1,0 +1,42 @@
+"""What the ranker's trainer fits, for one method and language."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kosoado.core.terms import LOCATIONS, ROLES, LocationClass, Role
+from kosoado.models.manifest import FittedOn
+
+
+@dataclass(frozen=True)
+class Settings:
+    weights: dict[str, dict[str, float]]  # by role, then by feature
+    thresholds: dict[str, float]  # by link class
+    calibration: dict[str, list[float]]
+    repeated_name: float = 0.5
+    least_similarity: float = 0
+    least_class_score: float = 0
+    property: dict[str, Any] | None = None  # mixes the encoder's referential property with the rules'
+    # [role, location class]: how likely each class is to hold the antecedent.
+    order: np.ndarray = field(default_factory=lambda: np.zeros((len(Role), len(LocationClass)), np.float32))
+    fitted_on: FittedOn | None = None
+
+    @classmethod
+    def from_json(cls, tables: dict[str, Any], path: Path) -> Settings:
+        fitted_on = FittedOn(path, tables.get("fitted on"))
+        own = {key.replace(" ", "_"): value for key, value in tables.items() if key not in ("order", "fitted on")}
+        settings = cls(**own, fitted_on=fitted_on)
+        columns = [LOCATIONS[name] for name in fitted_on.names("location classes", LOCATIONS)]
+        for role, scores in zip(fitted_on.stated["roles"], tables["order"], strict=True):
+            settings.order[ROLES[role], columns] = scores[: len(columns)]
+        return settings
+
+    def to_json(self, features: list[str]) -> dict[str, Any]:
+        order = [self.order[ROLES[role], : len(LOCATIONS)].astype(float).round(4).tolist() for role in self.weights]
+        fitted_on = {"features": features, "roles": [*self.weights], "location classes": [*LOCATIONS]}
+        return {each.name.replace("_", " "): getattr(self, each.name) for each in fields(self)} | {
+            "order": order,
+            "fitted on": fitted_on,
+        }
