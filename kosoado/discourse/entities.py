@@ -12,6 +12,8 @@ from kosoado.core.terms import SPECIALS, Exophor
 from kosoado.phrases.pairs import Found
 from kosoado.phrases.table import Table
 
+_EARLY = 50  # mentions
+
 
 def chains_of(size: int, anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
     """Each phrase has at most one link. Where links go round in a circle, its first phrase numbers the entity."""
@@ -71,11 +73,12 @@ def named_entity(index: int, mentions: Iterable[Span], document: Document, conve
 def takes_name(link: Link, entity: Entity, document: Document, conventions: Conventions) -> bool:
     """Whether the entity's name can stand where an argument was omitted, or for a pronoun.
 
-    A chain of common nouns drifts from link to link, so its name speaks only for the mentions that it is a form of.
+    A chain drifts from link to link. So its name speaks for the mentions that it is a form of, and only a proper
+    name that was given early speaks for pronouns and common nouns too.
     """
     name, antecedent = entity.named_by, link.antecedent or entity.named_by
-    is_proper = document.phrase_at(name.place).name
-    is_form = antecedent is name or document.traits_at(antecedent.place).lemma == document.traits_at(name.place).lemma
-    if not (is_proper or is_form or antecedent.text in name.text):
+    ours, theirs = document.phrase_at(antecedent.place), document.phrase_at(name.place)
+    is_form = ours.shape.traits.lemma == theirs.shape.traits.lemma or set(antecedent.text) <= set(name.text)
+    if not (is_form or (theirs.name and not ours.name and name.start <= entity.mentions[:_EARLY][-1].start)):
         return False
     return link.kind == "zero" or conventions.agrees(document, link.anaphor, name)
