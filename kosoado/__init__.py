@@ -3,14 +3,27 @@
 from typing import TYPE_CHECKING
 
 from kosoado.core.errors import InputError, KnowledgeError, KosoadoError
-from kosoado.core.findings import Entity, Link, NounPhrase, Span
+from kosoado.core.findings import Entity, Link, NounPhrase, Span, Utterance
 
 if TYPE_CHECKING:
+    from kosoado.documents import read_documents
     from kosoado.resolver import Resolver
     from kosoado.result import Result
 
 __version__ = "0.1.0"
-__all__ = ["Entity", "InputError", "KnowledgeError", "KosoadoError", "Link", "NounPhrase", "Resolver", "Result", "Span"]
+__all__ = [
+    "Entity",
+    "InputError",
+    "KnowledgeError",
+    "KosoadoError",
+    "Link",
+    "NounPhrase",
+    "Resolver",
+    "Result",
+    "Span",
+    "Utterance",
+    "read_documents",
+]
 
 
 def __getattr__(name: str) -> object:
@@ -19,4 +32,8 @@ def __getattr__(name: str) -> object:
         import kosoado.resolver
 
         return getattr(kosoado.resolver, name)
+    if name == "read_documents":
+        from kosoado.documents import read_documents
+
+        return read_documents
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

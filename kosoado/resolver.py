@@ -7,23 +7,21 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from kosoado.core.batching import batched, without_garbage_collection
 from kosoado.core.document import Document
-from kosoado.core.errors import InputError, check_probability
+from kosoado.core.errors import InputError, check_choice, check_probability
 from kosoado.core.files import BATCH_CHARACTERS, MAX_CHARACTERS
 from kosoado.core.findings import Findings
+from kosoado.core.prose import Prose
 from kosoado.db.folder import Folder
 from kosoado.discourse.methods import METHODS, Method
 from kosoado.engine import Engine
+from kosoado.inputs.reading import Markup
+from kosoado.inputs.transcripts import from_turns
 from kosoado.knowledge.lookup import Knowledge
 from kosoado.lang import FRAMING, LANGUAGES, scopes, segment
 from kosoado.result import Result
 from kosoado.scoring.properties import PropertyScoring
 from kosoado.scoring.trained import Models
 from kosoado.syntax.lines import Lines
-
-
-def _check(name: str, value: object, choices: tuple[object, ...]) -> None:
-    if value not in choices:
-        raise InputError(f"{name}={value!r} is not known: choose from {', '.join(map(repr, choices))}")
 
 
 def knowledge_of(folder: Folder) -> Knowledge:
@@ -64,8 +62,8 @@ class Resolver:
         threads: int = 1,
         property_scoring: PropertyScoring | None = None,
     ) -> None:
-        _check("method", method, tuple(METHODS))
-        _check("property_scoring", property_scoring, (*get_args(PropertyScoring), None))
+        check_choice("method", method, tuple(METHODS))
+        check_choice("property_scoring", property_scoring, (*get_args(PropertyScoring), None))
         if not isinstance(threads, int) or threads < 1:
             raise InputError(f"threads={threads!r} is not possible: give a whole number from 1")
         folder = Folder.open(kb)
@@ -87,11 +85,14 @@ class Resolver:
         *,
         lang: str | None = None,
         lines: Lines = "auto",
+        markup: Markup = "text",
         explain: bool = False,
         threshold: float = 0,
     ) -> Result:
         """`text` is a str; or a rhoknp `Document` or pyknp `BList`s, whose parse is kept."""
-        return next(self.resolve_many([text], lang=lang, lines=lines, explain=explain, threshold=threshold))
+        return next(
+            self.resolve_many([text], lang=lang, lines=lines, markup=markup, explain=explain, threshold=threshold)
+        )
 
     def resolve_many(
         self,
@@ -99,50 +100,58 @@ class Resolver:
         *,
         lang: str | None = None,
         lines: Lines = "auto",
+        markup: Markup = "text",
         explain: bool = False,
         threshold: float = 0,
     ) -> Iterator[Result]:
-        """Lazily, in order. Each text is what `resolve` takes, or a mapping with "text" and perhaps "id" and "meta"."""
-        _check("lang", lang, (*LANGUAGES, None))
-        _check("lines", lines, get_args(Lines))
+        """Lazily, in order. Each text is what `resolve` takes, or a mapping with "text" or "turns"."""
+        check_choice("lang", lang, (*LANGUAGES, None))
+        check_choice("lines", lines, get_args(Lines))
+        check_choice("markup", markup, get_args(Markup))
         check_probability(threshold)
         if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
             raise InputError("resolve_many takes a list or another iterable of texts: for one text, use resolve")
-        return self._stream(texts, lang, lines, explain, threshold)
+        return self.resolve_read(
+            map(partial(pending, lang=lang, lines=lines, markup=markup), texts), explain, threshold
+        )
 
-    def _stream(
-        self, texts: Iterable[Any], lang: str | None, lines: Lines, explain: bool, threshold: float
-    ) -> Iterator[Result]:
+    def resolve_read(self, read: Iterable[Findings], explain: bool, threshold: float) -> Iterator[Result]:
+        """Of what `pending` gives."""
         failures: list[InputError] = []
 
-        def unresolved() -> Iterator[Findings]:
+        def until_a_failure() -> Iterator[Findings]:
             try:
-                yield from (_unresolved(text, lang, lines) for text in texts)
+                yield from read
             except InputError as error:  # the texts before a bad one are still given
                 failures.append(error)
 
-        yield from self._engines.resolve(unresolved(), explain, threshold)
+        yield from self._engines.resolve(until_a_failure(), explain, threshold)
         if failures:
             raise failures[0]
 
 
-def _unresolved(source: Any, lang: str | None, lines: Lines) -> Findings:
-    if isinstance(source, Mapping):
-        if "text" not in source:
-            raise InputError(f'a mapping needs the key "text"; this one has {list(source)}')
-        return Findings(source.get("id"), _document(source["text"], lang, lines), meta=source.get("meta"))
-    return Findings(getattr(source, "doc_id", None) or None, _document(source, lang, lines))
+def pending(item: Any, lang: str | None, lines: Lines, markup: Markup) -> Findings:
+    """Read and segmented, with nothing found yet."""
+    if not isinstance(item, Mapping):
+        return Findings(getattr(item, "doc_id", None) or None, _document(item, lang, lines, markup))
+    if "text" in item:
+        check_choice("markup", markup := item.get("markup") or markup, get_args(Markup))
+        return Findings(item.get("id"), _document(item["text"], lang, lines, markup), meta=item.get("meta"))
+    if "turns" not in item:
+        raise InputError(f'a mapping needs the key "text" or "turns"; this one has {list(item)}')
+    meta = item.get("meta", {"title": item["title"]} if "title" in item else None)
+    return Findings(item.get("id"), _document(from_turns(item["turns"]), lang, lines, markup), meta=meta)
 
 
-def _document(source: Any, lang: str | None, lines: Lines) -> Document:
-    if not isinstance(source, str | Document):
+def _document(source: Any, lang: str | None, lines: Lines, markup: Markup) -> Document:
+    if not isinstance(source, str | Prose | Document):
         from kosoado.lang.ja.knp import from_objects
 
         source = from_objects(source)
     if isinstance(source, Document):
         return source
-    if len(source) > MAX_CHARACTERS:
+    if (length := len(source.source if isinstance(source, Prose) else source)) > MAX_CHARACTERS:
         raise InputError(
-            f"the text has {len(source):,} characters, and the limit is {MAX_CHARACTERS:,}: split it into documents"
+            f"the text has {length:,} characters, and the limit is {MAX_CHARACTERS:,}: split it into documents"
         )
-    return segment(source, lang, lines)
+    return segment(source, lang, lines, markup)

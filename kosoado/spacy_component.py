@@ -15,8 +15,8 @@ _GROUP = re.compile(r"(?:kosoado_entity|coref_clusters)_\d+")
 
 
 class Component:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
+    def __init__(self, resolver: Resolver, markup: str) -> None:
+        self._resolver, self._markup = resolver, markup
 
     def __call__(self, doc: Doc, **options: Any) -> Doc:
         return next(self.pipe([doc], **options))
@@ -24,6 +24,7 @@ class Component:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None, **options: Any) -> Iterator[Doc]:
         """`options` come from `component_cfg`, and are those of `Resolver.resolve`, which sizes its own batches."""
         ours, read = tee(docs)
+        options.setdefault("markup", self._markup)
         return map(_annotated, ours, self._resolver.resolve_many((doc.text for doc in read), **options), strict=True)
 
 
@@ -41,6 +42,6 @@ def _annotated(doc: Doc, result: Result) -> Doc:
     return doc
 
 
-@Language.factory("kosoado", default_config={"kb": None, "method": "full", "threads": 1})
-def make_component(nlp: Language, name: str, kb: str | None, method: Any, threads: int) -> Component:
-    return Component(Resolver(kb=kb, method=method, threads=threads))
+@Language.factory("kosoado", default_config={"kb": None, "method": "full", "threads": 1, "markup": "text"})
+def make_component(nlp: Language, name: str, kb: str | None, method: Any, threads: int, markup: str) -> Component:
+    return Component(Resolver(kb=kb, method=method, threads=threads), markup)

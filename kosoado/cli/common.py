@@ -13,6 +13,9 @@ Kb = Annotated[
 Directory = Annotated[Path, typer.Argument(metavar="DIR", help="The knowledge-base folder.")]
 Method = Annotated[Literal["full", "classic"], typer.Option(help="full is more accurate; classic is faster.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, if it cannot be told.")]
+Column = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A table's column of text; by default, the one that holds prose.")
+]
 Lines = Annotated[Literal["auto", "break", "join"], typer.Option(help="Whether a line break ends a sentence.")]
 PropertyScoring = Annotated[
     Literal["manual", "maxent", "balanced"] | None,

@@ -6,43 +6,68 @@ from typing import Any, NamedTuple
 
 from kosoado.cli import common
 from kosoado.core.errors import InputError
-from kosoado.inputs.sources import Problem, Source
+from kosoado.inputs.sources import File, Problem, Source
 from kosoado.output.formats import FormatName
 from kosoado.output.formatting import Formatting
 
-type Positioned = tuple[int, Source | Problem]
+
+class Item(NamedTuple):
+    position: int
+    file: File | None
+    source: Source | Problem
+
+    def size(self) -> int:
+        return 20 + (
+            len(self.source.text) // (30 if self.source.knp_line else 1) if isinstance(self.source, Source) else 0
+        )
 
 
 class Job(NamedTuple):
-    resolver: dict[str, Any]  # the options of `Resolver`, and of its `resolve_many`
-    reading: dict[str, Any]
+    resolver: dict[str, Any]  # the options of `Resolver`
+    reading: dict[str, Any]  # and of `pending`
+    explain: bool
     to: FormatName
     formatting: Formatting
+    is_by_file: bool  # each file comes out under its own name
 
-    def run(self, batch: list[Positioned]) -> list[str | Problem]:
-        items = [_item(source) for _, source in batch]
-        good = [item for item in items if not isinstance(item, Problem)]
-        results = iter(_resolver(**self.resolver).resolve_many(good, **self.reading) if good else ())
+    def run(self, batch: list[Item]) -> list[tuple[File | None, str | Problem]]:
+        read = [self._read(item.source) for item in batch]
+        good = [each for each in read if not isinstance(each, Problem)]
+        results = iter(
+            _resolver(**self.resolver).resolve_read(good, self.explain, self.formatting.threshold or 0) if good else ()
+        )
         return [
-            item if isinstance(item, Problem) else self._written(next(results), position, item["where"])
-            for (position, _), item in zip(batch, items, strict=True)
+            (item.file, each if isinstance(each, Problem) else self._written(next(results), item))
+            for item, each in zip(batch, read, strict=True)
         ]
 
-    def _written(self, result: Any, position: int, where: str) -> str | Problem:
-        if self.formatting.is_alone and not result.sentences:
-            message = f"{where} has no Japanese or Hindi in it, so there is nothing to resolve"
-            if self.to == "pretty":
-                return Problem(message)
-            common.complain(message)
+    def _read(self, source: Source | Problem) -> Any:
+        from kosoado.documents import item_of
+        from kosoado.resolver import pending
+
         try:
-            return result.write(self.to, self.formatting._replace(position=position))
+            return source if isinstance(source, Problem) else pending(item_of(source), **self.reading)
         except InputError as error:
-            return Problem(f"{where}: {error}")
+            return _problem(source, error)
+
+    def _written(self, result: Any, item: Item) -> str | Problem:
+        if self.formatting.is_alone and not result.sentences:
+            problem = _problem(item.source, "there is no Japanese or Hindi in it, so there is nothing to resolve")
+            if self.to == "pretty":
+                return problem
+            common.complain(problem.message)
+        is_alone = self.formatting.is_alone or bool(self.is_by_file and item.file and item.file.is_one_document)
+        try:
+            return result.write(self.to, self.formatting._replace(position=item.position, is_alone=is_alone))
+        except InputError as error:
+            return _problem(item.source, error)
 
 
-def size_of(positioned: Positioned) -> int:
-    source = positioned[1]
-    return 20 + (len(source.text) // (30 if source.knp_line else 1) if isinstance(source, Source) else 0)
+def _problem(source: Source | Problem, cause: object) -> Problem:
+    where, message = getattr(source, "where", ""), str(cause)
+    return Problem(
+        message if message.startswith(where) else f"{where}{', ' if message.startswith('line ') else ': '}{message}"
+    )
 
 
 @cache
@@ -52,14 +77,3 @@ def _resolver(**options: Any) -> Any:
     resolver = Resolver(**options)
     gc.freeze()  # the knowledge base is here to stay, and need not be searched for cycles
     return resolver
-
-
-def _item(source: Source | Problem) -> dict[str, Any] | Problem:
-    if isinstance(source, Problem) or not source.knp_line:
-        return source if isinstance(source, Problem) else source._asdict()
-    from kosoado.lang.ja.knp import read_knp
-
-    try:
-        return source._asdict() | {"text": next(read_knp(source.text.split("\n"), source.where, source.knp_line))}
-    except InputError as error:
-        return Problem(str(error))

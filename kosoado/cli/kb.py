@@ -59,7 +59,7 @@ def build(
     directory: common.Directory,
     corpora: Annotated[
         list[Path],
-        typer.Argument(metavar="CORPUS...", help="Text or KNP files, plain or compressed, or folders of them."),
+        typer.Argument(metavar="CORPUS...", help="Documents or KNP files, plain or compressed, or folders of them."),
     ],
     replace: Annotated[
         bool, typer.Option("--replace", help="Drop the store's case frames first. The thesaurus stays.")
@@ -72,6 +72,7 @@ def build(
     ] = None,
     encoding: common.Encoding = None,
     lines: common.Lines = "auto",
+    column: common.Column = None,
 ) -> None:
     """Add a Japanese corpus's case frames and noun associations."""
     from kosoado.db.folder import Folder
@@ -79,7 +80,7 @@ def build(
     from kosoado.knowledge.corpus import Corpus
     from kosoado.lang import FRAMING, has_frames
 
-    corpus = Corpus(corpora, has_frames, encoding, lines)
+    corpus = Corpus(corpora, has_frames, encoding, lines, FRAMING.grammar.script, column)
     folder = Folder.open_or_create(directory)
     _open(directory)  # a broken rule is better found now than after the build
 

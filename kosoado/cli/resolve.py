@@ -1,21 +1,28 @@
 """`kosoado resolve`."""
 
+import os
 import sys
-from itertools import chain
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
 from kosoado.cli import common
-from kosoado.cli.destination import format_of, opened
-from kosoado.cli.jobs import Job, size_of
+from kosoado.cli.destination import Pieces, format_of, targets_of, without_output, write_files, write_stream
+from kosoado.cli.jobs import Item, Job
+from kosoado.cli.progress import progress
 from kosoado.core.batching import batched
 from kosoado.core.errors import InputError
 from kosoado.core.files import BATCH_CHARACTERS, STANDARD_STREAM
+from kosoado.core.findings import Cells
 from kosoado.core.workers import mapped
-from kosoado.inputs.sources import Kind, Problem, Source, kind_of, sources_of
-from kosoado.output.formats import FORMATS, FormatName
+from kosoado.inputs.reading import Markup
+from kosoado.inputs.sources import TABLES, File, Kind, Problem, Source, files_of, sources_of
+from kosoado.inputs.tables import Columns
+from kosoado.output.formats import FormatName
 from kosoado.output.formatting import Formatting
 
 
@@ -28,16 +35,22 @@ def _known_language(code: str | None) -> str | None:
 
 
 def resolve(
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE | -]...", help="Input files; - is standard input.")
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE | FOLDER | -]...", help="Input files and folders; - is standard input."),
     ] = None,
     text: Annotated[str | None, typer.Option(help="Resolve this text.")] = None,
     lang: Annotated[
         str | None, typer.Option(metavar="ja|hi", callback=_known_language, help="By default, told by script.")
     ] = None,
     kind: Annotated[Kind | None, typer.Option("--from", help="By default, told by each file's ending.")] = None,
+    column: common.Column = None,
+    id_column: Annotated[str | None, typer.Option(metavar="NAME", help="A table's column of ids.")] = None,
     to: Annotated[FormatName | None, typer.Option(help="By default, told by -o's ending, or else pretty.")] = None,
-    output: Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to this file.")] = None,
+    output: Annotated[
+        str | None,
+        typer.Option("-o", "--output", metavar="FILE", help="Write to this file; or with --to text, into this folder."),
+    ] = None,
     method: common.Method = "full",
     kb: common.Kb = None,
     explain: Annotated[bool, typer.Option("--explain", help="Give the reasons for every decision.")] = False,
@@ -56,39 +69,87 @@ def resolve(
     ] = None,
 ) -> None:
     """Resolve the anaphora in some text."""
-    if not files and text is None and sys.stdin.isatty():
+    from kosoado.lang import is_prose
+
+    if not paths and text is None and sys.stdin.isatty():
         raise InputError('nothing to resolve: give a file, - for standard input, or --text "..."')
-    files = files or ([] if text is not None else [STANDARD_STREAM])
-    output = None if output == STANDARD_STREAM else output
-    to = to or format_of(output)
-    sources = chain(
-        [] if text is None else [Source("text", text, "the text")],
-        *(sources_of(file, kind, encoding) for file in files),
+    if text is not None and not paths and kind and kind not in get_args(Markup):
+        raise InputError(f"--text is one text, and cannot be {kind}: give a file, or - for standard input")
+    paths, skipped = paths or ([] if text is not None else [STANDARD_STREAM]), list[tuple[str, str]]()
+    output = None if output in (None, "-") else output
+    target = Path(output) if output else None
+    has_folder = any(path.is_dir() for path in paths)
+    to = to or format_of(target)
+    is_by_file = bool(
+        target
+        and output
+        and to == "text"
+        and text is None
+        and (
+            target.is_dir()
+            or output.endswith(("/", os.sep))
+            or (has_folder and not target.suffix and not target.exists())
+        )
     )
-    is_alone = len(files) + (text is not None) == 1 and all(kind_of(file, kind) == "text" for file in files)
+    files = without_output(files_of(paths, kind, skipped), target, skipped)
+    if has_folder and not files:
+        common.report_skipped(skipped)
+        raise InputError("the folder has no file to resolve: give one with text, Markdown, HTML, subtitles or tables")
+    columns = Columns(is_prose, column, id_column)
+    sources: Iterator[tuple[File | None, Source | Problem]] = chain(
+        []
+        if text is None
+        else [(None, Source("text", text, "the text", markup=kind if kind in get_args(Markup) else None))],
+        ((file, source) for file in files for source in sources_of(file, encoding, columns, skipped)),
+    )
+    sources, cells = _with_columns(sources, files, encoding, columns) if to in ("tsv", "csv") else (sources, ())
+    is_alone = len(files) + (text is not None) == 1 and not has_folder and all(file.is_one_document for file in files)
+    options = Formatting(1, is_alone, threshold, author, reader, cells)
+    resolver = {"kb": kb, "method": method, "property_scoring": property_scoring}
     job = Job(
-        {"kb": kb, "method": method, "property_scoring": property_scoring},
-        {"lang": lang, "lines": lines, "explain": explain or to == "html", "threshold": threshold or 0},
-        to,
-        Formatting(1, is_alone, threshold, author, reader),
+        resolver, {"lang": lang, "lines": lines, "markup": "text"}, explain or to == "html", to, options, is_by_file
     )
-    form, written, problems = FORMATS[to], 0, 0
+    targets = targets_of(files, target) if target and is_by_file else None
+    batches = batched((Item(position, *each) for position, each in enumerate(sources, 1)), Item.size, BATCH_CHARACTERS)
+    tally = Counter[str]()
     with (
-        opened(output, files) as stream,
-        mapped(job.run, batched(enumerate(sources, 1), size_of, BATCH_CHARACTERS), jobs) as pieces,
+        progress(len(files), is_wanted=bool(target) or not sys.stdout.isatty()) as show,
+        mapped(job.run, batches, jobs) as done,
     ):
-        for piece in chain.from_iterable(pieces):
-            if isinstance(piece, Problem):
-                common.complain(piece.message)
-                problems += 1
-            else:
-                stream.write(piece if written else form.header + piece)
-                written += 1
-        if problems and not written:
-            raise typer.Exit(1)  # and an earlier output file stays as it was
-        stream.write(form.footer if written else form.header + form.footer)
-        if to == "text" and is_alone and stream.isatty():
-            stream.write("\n")
-    if problems:
-        common.complain(f"{problems} of {problems + written} inputs could not be resolved")
+        pieces = _reported(chain.from_iterable(done), files, tally, show)
+        if targets is None:
+            write_stream(pieces, target, to, options, lambda: tally["failed"] > 0)
+        else:
+            write_files(pieces, targets, encoding)
+    common.report_skipped(skipped)
+    if tally["failed"]:
+        common.complain(f"{tally['failed']} of {tally.total()} inputs could not be resolved")
         raise typer.Exit(1)
+
+
+def _with_columns[Pair: tuple[File | None, Source | Problem]](
+    sources: Iterator[Pair], files: list[File], encoding: str | None, columns: Columns
+) -> tuple[Iterator[Pair], tuple[str, ...]]:
+    """The names of the tables' other cells, for the header. Files are read ahead, and a pipe only peeked into."""
+    first = list(islice(sources, 1))
+    ahead = (sources_of(file, encoding, columns, []) for file in files if file.kind in TABLES and file.path.is_file())
+    rows = (each for each in chain((source for _, source in first), *ahead) if isinstance(each, Source))
+    return chain(first, sources), tuple(
+        {name: None for row in rows if isinstance(row.meta, Cells) for name in row.meta}
+    )
+
+
+def _reported(
+    done: Iterable[tuple[File | None, str | Problem]],
+    files: list[File],
+    tally: Counter[str],
+    show: Callable[[int, int], None],
+) -> Pieces:
+    places: dict[File | None, int] = {file: place for place, file in enumerate(files)}
+    for file, piece in done:
+        tally["failed" if isinstance(piece, Problem) else "written"] += 1
+        show(places.get(file, 0), tally.total())
+        if isinstance(piece, Problem):
+            common.complain(piece.message)
+        else:
+            yield file, piece

@@ -111,7 +111,9 @@ def _holds_up(folder: Folder, training: Training) -> bool:
     from kosoado.output.pretty import aligned
 
     names = [path.name for path in training.written if path.name != "encoder.onnx"]
-    languages = sorted({name[:2] if name[:2] in LANGUAGES else FRAMING.grammar.code for name in names})
+    languages = sorted(
+        {code if (code := name.partition("-")[0]) in LANGUAGES else FRAMING.grammar.code for name in names}
+    )
     figures = []
     for when, own in (("before", folder), ("after", training.folder)):
         try:

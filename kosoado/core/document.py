@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kosoado.core.prose import Offsets, Prose, unmarked
+
 VERBAL = ("verb", "adjective", "copula")
-type Offsets = tuple[int, int]
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +26,7 @@ class Word:
     gender: str = ""
     number: str = ""
     person: str = ""
+    is_whole: bool = False  # a noun whatever a tagger thinks, as a code span is
 
 
 class Traits(NamedTuple):
@@ -90,7 +92,7 @@ class Sentence:
     """Japanese parentheses are sentences of their own, which follow the one that they stood in."""
 
     words: list[Word]
-    starts: Sequence[int]  # of each word in the untouched text
+    starts: Sequence[int]  # of each word in the document's prose
     ends: Sequence[int]
     span: Offsets
     parenthetical: bool = False
@@ -107,11 +109,25 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Document:
-    text: str
+    prose: Prose
     lang: str | None
     sentences: list[Sentence] = field(default_factory=list)
     keeps_parse: bool = False  # the parse came with the input
     is_spaced: bool = False  # spaces part its words
+
+    @property
+    def text(self) -> str:
+        """Its prose, which the sentences' offsets point into."""
+        return self.prose.text
+
+    def anchors(self) -> list[int]:
+        """The last character of each phrase's head, in the input."""
+        heads = (sentence.head_offsets(phrase) for sentence in self.sentences for phrase in sentence.phrases)
+        return [self.prose.in_source(*head)[1] - 1 for head in heads]
+
+    def offsets(self, place: Place) -> Offsets:
+        sentence = self.sentences[place.sentence]
+        return sentence.starts[place.first_word], sentence.ends[place.last_word]
 
     def phrase_at(self, place: Place) -> Phrase:
         return self.sentences[place.sentence].phrases[place.phrase]
@@ -122,7 +138,7 @@ class Document:
     def written(self, place: Place) -> str:
         """Some words as they were written, without a parenthesis or a line break that stands among them."""
         sentence = self.sentences[place.sentence]
-        text = self.text[sentence.starts[place.first_word] : sentence.ends[place.last_word]]
+        text = unmarked(self.text[slice(*self.offsets(place))])
         if self.is_spaced:
             return " ".join(text.split())
         if text.isprintable() and "（" not in text and "(" not in text:
@@ -140,3 +156,6 @@ class Place(NamedTuple):
     phrase: int  # the one that heads it
     first_word: int
     last_word: int
+
+
+LABEL = Place(-1, -1, -1, -1)  # a speaker's label is in no sentence

@@ -16,3 +16,8 @@ class KnowledgeError(KosoadoError):
 def check_probability(threshold: object) -> None:
     if not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
         raise InputError(f"threshold={threshold} is not a probability: give a number from 0 to 1")
+
+
+def check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{name}={value!r} is not known: choose from {', '.join(map(repr, choices))}")

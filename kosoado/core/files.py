@@ -66,6 +66,11 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return "".join(read_lines(path, encoding))
 
 
+def encoding_of(path: Path) -> str:
+    with open_bytes(path) as stream:
+        return _encoding_of(stream.read(_SAMPLE), path)
+
+
 def _encoding_of(sample: bytes, path: Path) -> str:
     import chardet
 
@@ -107,8 +112,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[TextIO]:
-    """UTF-8, compressed as its name says. A file is replaced whole; a device, a pipe or an open stream is added to."""
+def writing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Compressed as its name says. A file is replaced whole; a device, a pipe or an open stream is added to."""
     with ExitStack() as stack:
         if (descriptor := _descriptor_of(path)) is not None:
             raw = stack.enter_context(os.fdopen(descriptor, "wb", closefd=False))
@@ -121,7 +126,7 @@ def writing(path: Path) -> Iterator[TextIO]:
             raw = stack.enter_context(gzip.GzipFile(path.name, "wb", fileobj=raw))  # type: ignore[arg-type]
         elif compression:
             raw = stack.enter_context(compression.open(raw, "wb"))
-        yield stack.enter_context(io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline=""))
+        yield stack.enter_context(io.TextIOWrapper(raw, encoding, "backslashreplace", newline=""))
 
 
 def _descriptor_of(path: Path) -> int | None:

@@ -1,9 +1,10 @@
 """Spans, links and entities: what the engine decided, and what every output is a view of."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from kosoado.core.document import Document, Offsets, Place
+from kosoado.core.document import LABEL, Document, Place
+from kosoado.core.prose import Offsets
 
 
 @dataclass(slots=True)
@@ -16,9 +17,20 @@ class Span:
     head: Offsets
     place: Place = field(repr=False, compare=False)
     members: tuple[Span, ...] = ()  # the conjuncts of a coordination
+    unmarked: str | None = field(default=None, kw_only=True, repr=False)  # only where `text` holds markup
+
+    @property
+    def prose(self) -> str:
+        return self.unmarked or self.text
+
+    @property
+    def is_label(self) -> bool:
+        return self.place == LABEL
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {"start": self.start, "end": self.end, "text": self.text, "head": list(self.head)}
+        fields: dict[str, Any] = {"start": self.start, "end": self.end, "text": self.text, "head": list(self.head)}
+        if self.unmarked:
+            fields["prose"] = self.unmarked
         return fields | {"members": [member.to_dict() for member in self.members]} if self.members else fields
 
 
@@ -34,6 +46,7 @@ class Link:
     exophor: str | None
     entity: int | None = None
     evidence: dict[str, Any] | None = None
+    party: str | None = None  # speaker or addressee, where the referent is that party to the anaphor's utterance
     takes_name: bool = field(default=False, repr=False)  # its entity's name could stand in the anaphor's place
 
     def to_dict(self) -> dict[str, Any]:
@@ -45,6 +58,7 @@ class Link:
             "antecedent": self.antecedent and self.antecedent.to_dict(),
             "exophor": self.exophor,
             "entity": self.entity,
+            "party": self.party,
         }
         return fields if self.evidence is None else fields | {"evidence": self.evidence}
 
@@ -71,6 +85,24 @@ class Entity:
         return {"id": self.id, "name": self.name, "mentions": [mention.to_dict() for mention in self.mentions]}
 
 
+@dataclass(slots=True)
+class Utterance:
+    """A turn, without its label. The parties are places in `entities`."""
+
+    start: int
+    end: int
+    speaker: int | None
+    addressee: int | None
+    score: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class Cells(dict[str, str]):
+    """The `meta` of a table's row, which comes out again in table output."""
+
+
 @dataclass
 class Findings:
     id: Any
@@ -79,10 +111,11 @@ class Findings:
     noun_phrases: list[NounPhrase] = field(default_factory=list)
     entities: list[Entity] = field(default_factory=list)
     meta: Any = None
+    utterances: list[Utterance] = field(default_factory=list)
 
     @property
     def text(self) -> str:
-        return self.document.text
+        return self.document.prose.source
 
     @property
     def lang(self) -> str | None:
@@ -90,16 +123,20 @@ class Findings:
 
     @property
     def sentences(self) -> list[Offsets]:
+        return [self.document.prose.in_source(*span) for span in self.prose_sentences()]
+
+    def prose_sentences(self) -> list[Offsets]:
         return [s.span for s in self.document.sentences if self.document.keeps_parse or not s.parenthetical]
 
     def to_dict(self) -> dict[str, Any]:
         items = {
-            name: [item.to_dict() for item in getattr(self, name)] for name in ("links", "noun_phrases", "entities")
+            name: [item.to_dict() for item in getattr(self, name)]
+            for name in ("links", "noun_phrases", "entities", "utterances")
         }
         return self.fields() | items
 
     def fields(self) -> dict[str, Any]:
-        """As `to_dict`, but with links, noun phrases and entities still objects."""
+        """As `to_dict`, but with links, noun phrases and the like still objects."""
         fields = {
             "id": self.id,
             "lang": self.lang,
@@ -108,5 +145,6 @@ class Findings:
             "links": self.links,
             "noun_phrases": self.noun_phrases,
             "entities": self.entities,
+            "utterances": self.utterances,
         }
         return fields if self.meta is None else fields | {"meta": self.meta}

@@ -22,7 +22,7 @@ class Role(Term):
 class Exophor(Term):
     """What an anaphor can have in place of a phrase. Candidates are rows of a table, so these lie below zero."""
 
-    NONE, AUTHOR, READER, SOMEONE, SOMETHING, OUTSIDE = range(-1, -7, -1)
+    NONE, AUTHOR, READER, SOMEONE, SOMETHING, OUTSIDE, SPEAKER, ADDRESSEE = range(-1, -9, -1)
 
 
 class LocationClass(Term):

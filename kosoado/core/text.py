@@ -11,7 +11,6 @@ EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff"
 INVISIBLE = "\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 INVISIBLE += "\ufe00-\ufe0f\u20e3\ud800-\udfff\ufffd\U000e0000-\U000e01ef"
 URL = r"(?:https?://|www\.)[!#-'*-;=?-~]+(?<![.,;:?!])"
-MARKUP = r"</?[A-Za-z][A-Za-z0-9]{0,10}(?: [A-Za-z-]+=[^<>\n]{1,300})? ?/?>|\*\*|`+|\x1b\[[0-9;]*m"
 
 
 def fold(word: str) -> str:

@@ -1,6 +1,6 @@
-"""Every link of a table, as rows and scores. Nothing changes a link after this."""
+"""Every link of a table, as rows and scores."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,10 +22,11 @@ _UNSURE = 0.5  # of a noun that joined a chain of pronouns only after it had beg
 class Decision(NamedTuple):
     anaphor: int
     role: int
-    target: int  # a phrase; the table's size more, for the coordination that it ends; or an exophor
+    target: int  # an exophor, or a node: a phrase; the table's size more, for the coordination that it ends; or a label
     score: float
     is_attached: bool = False
     reasons: Reasons | None = None
+    party: str | None = None
 
 
 def decide(
@@ -86,15 +87,14 @@ def _whole_name(table: Table, anaphor: np.ndarray, target: np.ndarray) -> np.nda
     return np.where(of(target, is_part) & ~is_part[anaphor] & (anaphor != target + 1), target + 1, target)
 
 
-def chains(table: Table, decisions: list[Decision]) -> list[list[int]]:
-    """The targets and anaphors that direct links join, in text order."""
+def chains(table: Table, decisions: list[Decision], labels: Sequence[tuple[int, int]] = ()) -> list[list[int]]:
+    """The nodes that direct links join, in text order. `labels` joins speakers' labels, which come first."""
     size = len(table.rows)
-    direct = np.array(
-        [(each.anaphor, each.target) for each in decisions if each.role == Role.DIRECT and each.target >= 0], np.int64
-    ).reshape(-1, 2)
-    roots, members = chains_of(2 * size, direct[:, 0], direct[:, 1]).tolist(), dict[int, list[int]]()
+    links = [(each.anaphor, each.target) for each in decisions if each.role == Role.DIRECT and each.target >= 0]
+    direct = np.array([*links, *labels], np.int64).reshape(-1, 2)
+    roots, members = chains_of(2 * size + len(labels), direct[:, 0], direct[:, 1]).tolist(), dict[int, list[int]]()
     nodes = {*direct[:, 0].tolist(), *(decision.target for decision in decisions if decision.target >= 0)}
-    for node in sorted(nodes, key=lambda node: (node % size, node)):
+    for node in sorted(nodes, key=lambda node: (node % size if node < 2 * size else -1, node)):
         members.setdefault(roots[node], []).append(node)
     return list(members.values())
 

@@ -44,12 +44,15 @@ class Conventions(NamedTuple):
     repeated_names: Callable[[Table], Found] = lambda table: (table.rows[:0], table.rows[:0])  # that no model links
     is_empty_noun: Callable[[Traits], bool] = lambda _: False
     longer_is_fuller: bool = False  # of nouns that are no names
+    bare_name: Callable[[str], str] = str  # without its honorific
     agrees: Callable[[Document, Span, Span], bool] = lambda *_: True  # a pronoun, with its entity's name
 
 
 def named_entity(index: int, mentions: Iterable[Span], document: Document, conventions: Conventions) -> Entity:
     """Called by a name if it has one; of those, by the fullest form of what the text calls it most often."""
     mentions = list(mentions)
+    if mentions[0].is_label:
+        return Entity(index, mentions[0].prose, sorted(mentions, key=lambda span: span.start), mentions[0])
 
     def informativeness(mention: Span) -> tuple[int, ...]:
         phrase = document.phrase_at(mention.place)
@@ -59,13 +62,13 @@ def named_entity(index: int, mentions: Iterable[Span], document: Document, conve
             not document.sentences[mention.place.sentence].parenthetical,
             is_name,
             not traits.numeral,
-            any(count > 1 and set(name) <= set(mention.text) for name, count in usual),
-            len(mention.text) if is_name or conventions.longer_is_fuller else 0,
+            any(count > 1 and set(name) <= set(mention.prose) for name, count in usual),
+            len(mention.prose) if is_name or conventions.longer_is_fuller else 0,
         )
 
     best = mentions[0]
     if len(mentions) > 1:
-        usual = Counter(each.text for each in mentions if not document.traits_at(each.place).pronoun).most_common(1)
+        usual = Counter(each.prose for each in mentions if not document.traits_at(each.place).pronoun).most_common(1)
         best = max(mentions, key=informativeness)
     return Entity(index, document.written(best.place), sorted(mentions, key=lambda span: span.start), best)
 
@@ -77,8 +80,10 @@ def takes_name(link: Link, entity: Entity, document: Document, conventions: Conv
     name that was given early speaks for pronouns and common nouns too.
     """
     name, antecedent = entity.named_by, link.antecedent or entity.named_by
+    if name.is_label:
+        return link.kind == "zero" or document.traits_at(link.anaphor.place).number != "pl"
     ours, theirs = document.phrase_at(antecedent.place), document.phrase_at(name.place)
-    is_form = ours.shape.traits.lemma == theirs.shape.traits.lemma or set(antecedent.text) <= set(name.text)
+    is_form = ours.shape.traits.lemma == theirs.shape.traits.lemma or set(antecedent.prose) <= set(name.prose)
     if not (is_form or (theirs.name and not ours.name and name.start <= entity.mentions[:_EARLY][-1].start)):
         return False
     return link.kind == "zero" or conventions.agrees(document, link.anaphor, name)

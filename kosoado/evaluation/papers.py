@@ -96,7 +96,10 @@ class _PartialScorer(Scorer):
 
 
 def _blanked(features: Features, kinds: Collection[str]) -> Features:
-    return {name: np.zeros(len(values), np.float32) if name.startswith(tuple(kinds)) else values for name, values in features.items()}
+    return {
+        name: np.zeros(len(values), np.float32) if name.startswith(tuple(kinds)) else values
+        for name, values in features.items()
+    }
 
 
 def without(method: Method, knowledge: KnowledgeBase, kinds: Collection[str], *, keeps_all: bool = False) -> Method:

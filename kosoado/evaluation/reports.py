@@ -10,6 +10,7 @@ from kosoado.core.document import Document
 from kosoado.core.errors import InputError
 from kosoado.core.findings import Findings, Link
 from kosoado.core.gold import Gold
+from kosoado.core.prose import Prose
 from kosoado.core.terms import CASES, Exophor, LocationClass
 from kosoado.evaluation.inoue import cross_validate
 from kosoado.evaluation.metrics import Scores, percent
@@ -30,7 +31,12 @@ type Report = dict[str, Any]
 
 def _resolved(golds: Sequence[Gold], engines: Engines) -> list[Result]:
     """A gold document that carries its parse is resolved on that."""
-    return list(engines.resolve(Findings(gold["id"], gold.get("parse") or segment(gold["text"])) for gold in golds))
+    return list(
+        engines.resolve(
+            Findings(gold["id"], gold.get("parse") or segment(gold["text"], markup=gold.get("markup", "text")))
+            for gold in golds
+        )
+    )
 
 
 def figures(golds: Sequence[Gold], engines: Engines) -> Report:
@@ -161,7 +167,7 @@ def syntax(golds: Sequence[Gold], engines: Engines) -> Report:
 
 def hindi_syntax(examples: list[Example], parser: Parser) -> Report:
     """On the treebank's own tokens, punctuation included."""
-    parser.parse([Document("", GRAMMAR.code, [example.sentence for example in examples])], GRAMMAR)
+    parser.parse([Document(Prose(""), GRAMMAR.code, [example.sentence for example in examples])], GRAMMAR)
     right: Counter[str] = Counter()
     for example in examples:
         sentence = example.sentence

@@ -5,11 +5,16 @@ import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from kosoado.core.batching import batched
 from kosoado.core.errors import InputError
-from kosoado.core.files import STANDARD_STREAM, ending_of, name_of, open_bytes, read_lines
+from kosoado.core.files import STANDARD_STREAM, name_of, open_bytes, read_lines
+from kosoado.inputs.builder import Script
+from kosoado.inputs.reading import Markup, prose_of
+from kosoado.inputs.sources import File, Problem, files_of, sources_of
+from kosoado.inputs.tables import Columns
+from kosoado.inputs.transcripts import from_turns
 from kosoado.knowledge.ledger import Ledger
 from kosoado.syntax.lines import Lines
 
@@ -36,24 +41,23 @@ class Corpus:
         is_wanted: Callable[[str], bool],
         encoding: str | None = None,
         lines: Lines = "auto",
+        script: Script | None = None,
+        column: str | None = None,
     ) -> None:
-        self._is_wanted, self._encoding, self._lines = is_wanted, encoding, lines
-        self._files: list[Path] = []
+        self._is_wanted, self._encoding, self._lines, self._script = is_wanted, encoding, lines, script or Script()
+        self._columns = Columns(self._script.is_prose, column)
         self.skipped: list[tuple[str, str]] = []  # with the reason
         self.known_sentences = 0
-        for path in paths:
-            inside = sorted(file for file in path.rglob("*") if not file.is_dir()) if path.is_dir() else []
-            files = [file for file in inside if ending_of(file) in (".txt", ".knp")] if path.is_dir() else [path]
-            if not files or not (path.exists() or path == STANDARD_STREAM):
-                raise InputError(f"no corpus at {path}: give text or KNP files, or a folder of .txt or .knp files")
-            self._files += files
-            self.skipped += [(str(file), "not .txt or .knp") for file in sorted({*inside} - {*files})]
+        self._files = list(files_of(paths, None, self.skipped))
+        missing = [path for path in paths if not (path.exists() or path == STANDARD_STREAM)]
+        if missing or not self._files:
+            raise InputError(f"no corpus at {(missing or paths)[0]}: give documents or KNP files, or a folder of them")
 
     def shards(self, ledger: Ledger, scratch: Path) -> Iterator[Shard]:
         has_japanese = False
-        for path in self._files:
-            name, is_knp = name_of(path), ending_of(path) == ".knp"
-            source = path if path.is_file() else _spooled(path, scratch / "pipe")
+        for file in self._files:
+            path, name, is_knp = file.path, name_of(file.path), file.kind == "knp"
+            source = file if path.is_file() else file._replace(path=_spooled(path, scratch / "pipe"))
             size = SHARD_CHARACTERS * (10 if is_knp else 1)
             sentences = (piece for unit in self._units(source, is_knp) for piece in _pieces(unit, is_knp))
             is_new = iter(ledger.enter(path, filter(str.strip, sentences)).tolist())
@@ -80,16 +84,33 @@ class Corpus:
         if not has_japanese:
             raise InputError("the corpus holds no Japanese text, and case frames are for Japanese; nothing was changed")
 
-    def _units(self, path: Path, is_knp: bool) -> Iterator[str]:
+    def _units(self, file: File, is_knp: bool) -> Iterator[str]:
         """Runs of lines that end where a sentence does."""
         run: list[str] = []
-        for line in read_lines(path, self._encoding):
+        for line in read_lines(file.path, self._encoding) if file.kind in ("text", "knp") else self._prose(file):
             run.append(line.rstrip("\r\n") + "\n")
             bare = line.strip()
             if (bare == "EOS" if is_knp else not bare or bare[-1] in "。！？」") or len(run) >= 10_000:
                 yield "".join(run)
                 run = []
         yield "".join(run)
+
+    def _prose(self, file: File) -> Iterator[str]:
+        """Plain text is read in the workers, a shard at a time, since a file of it may be of any size."""
+        for source in sources_of(file, self._encoding, self._columns, []):
+            if isinstance(source, Problem):
+                raise InputError(source.message)
+            try:
+                text = source.text if source.turns is None else from_turns(source.turns)
+                prose = prose_of(text, cast(Markup, source.markup or "text"), self._script)
+            except InputError as error:
+                raise InputError(f"{source.where}, {error}") from None
+            text = (
+                prose.text.replace("\n\n", "\0").replace("\n", " ").replace("\0", "\n\n")
+                if prose.joins_lines
+                else prose.text
+            )
+            yield from f"{text}\n\n".splitlines(keepends=True)
 
 
 def _pieces(unit: str, is_knp: bool) -> list[str]:

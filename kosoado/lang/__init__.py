@@ -1,13 +1,16 @@
 """The languages. Nothing outside this package asks which one it has."""
 
 from kosoado.core.document import Document
+from kosoado.core.prose import Prose
+from kosoado.inputs.builder import Script
+from kosoado.inputs.reading import Markup, prose_of
 from kosoado.lang.hi.record import HINDI
 from kosoado.lang.ja.record import FRAMING, JAPANESE
 from kosoado.language import Language
 from kosoado.rules.vocabulary import Scopes
 from kosoado.syntax.lines import Lines
 
-__all__ = ["FRAMING", "LANGUAGES", "has_frames", "language_of", "scopes", "segment"]
+__all__ = ["FRAMING", "LANGUAGES", "has_frames", "is_prose", "language_of", "scopes", "segment"]
 
 LANGUAGES = {language.code: language for language in (JAPANESE, HINDI)}
 
@@ -29,6 +32,13 @@ def has_frames(text: str) -> bool:
     return language_of(text) is LANGUAGES[FRAMING.grammar.code]
 
 
-def segment(text: str, lang: str | None = None, lines: Lines = "auto") -> Document:
-    language = LANGUAGES[lang] if lang else language_of(text)
-    return language.grammar.segment(text, lines) if language else Document(text, None)
+def is_prose(cell: str) -> bool:
+    return any(language.grammar.script.is_prose(cell) for language in LANGUAGES.values())
+
+
+def segment(text: str | Prose, lang: str | None = None, lines: Lines = "auto", markup: Markup = "text") -> Document:
+    """The whole input's script guides the reading, and that of its prose then tells the language."""
+    language = LANGUAGES[lang] if lang else language_of(text.text if isinstance(text, Prose) else text)
+    prose = prose_of(text, markup, language.grammar.script if language else Script())
+    language = language if lang or not prose.under else language_of(prose.text)
+    return language.grammar.segment_prose(prose, lines) if language else Document(prose, None)

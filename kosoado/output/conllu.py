@@ -4,6 +4,7 @@ import unicodedata
 from collections import defaultdict
 
 from kosoado.core.findings import Findings, Link, Span
+from kosoado.core.prose import unmarked
 from kosoado.output.formatting import Formatting, Wording
 from kosoado.output.knp import safe_id
 
@@ -19,19 +20,22 @@ def write(result: Findings, wording: Wording, options: Formatting) -> str:
     sentences, name = result.document.sentences, safe_id(result, options)
     if not sentences:
         return ""
+    prose = result.document.prose
     marks, zeros = _coreference(result, options.position)
     lines = [f"# newdoc id = {name}", "# global.Entity = eid-etype-head-other"]
     for index, sentence in enumerate(sentences):
         forms = [
-            " ".join(result.text[start:end].split()) for start, end in zip(sentence.starts, sentence.ends, strict=True)
+            " ".join(unmarked(prose.text[start:end]).split())
+            for start, end in zip(sentence.starts, sentence.ends, strict=True)
         ]
         forms = [
             form if form and form.isprintable() else word.text.strip() or "_"
             for form, word in zip(forms, sentence.words, strict=True)
         ]
-        spaces = [result.text[end : end + 1].isspace() for end in sentence.ends]
+        spaces = [prose.text[end : end + 1].isspace() for end in sentence.ends]
         text = "".join(form + " " * space for form, space in zip(forms, spaces, strict=True))
         lines += [f"# sent_id = {name}-{options.position}-{index + 1}", f"# text = {text.strip()}"]
+        lines += [f"# speaker = {speaker}"] if (speaker := prose.speaker_at(sentence.span[0])) else []
         for at, (word, (head, relation)) in enumerate(zip(sentence.words, wording.dependencies(sentence), strict=True)):
             notes = "|".join(marks.get((index, at), []) + ["SpaceAfter=No"] * (not spaces[at])) or "_"
             tag = f"{word.pos}-{word.subpos}".strip("-")
@@ -53,10 +57,14 @@ def _coreference(result: Findings, document: int) -> tuple[dict[Key, list[str]],
         return spans.setdefault((span.place.sentence, span.place.first_word, span.place.last_word), (name, span))[0]
 
     def target_of(link: Link) -> str:
-        return entity_of(link.antecedent, "") if link.antecedent else f"d{document}{link.exophor}"
+        return (
+            f"d{document}{link.exophor or f'e{link.entity}'}"
+            if not link.antecedent or link.antecedent.is_label
+            else entity_of(link.antecedent, "")
+        )
 
     for entity in result.entities:
-        for mention in entity.mentions:
+        for mention in (mention for mention in entity.mentions if not mention.is_label):
             entity_of(mention, f"d{document}e{entity.id}")
     zeros: defaultdict[Key, list[tuple[str, str]]] = defaultdict(list)
     bridges: defaultdict[Key, list[str]] = defaultdict(list)
@@ -74,6 +82,7 @@ def _coreference(result: Findings, document: int) -> tuple[dict[Key, list[str]],
         elif (
             link.kind == "indirect"
             and link.antecedent
+            and not link.antecedent.is_label
             and (own := entity_of(link.anaphor, f"d{document}b{at}")) != target_of(link)
         ):
             bridges[sentence, first].append(f"{target_of(link)}<{own}")

@@ -13,10 +13,11 @@ class Formatting(NamedTuple):
     threshold: float | None = None
     author: str | None = None
     reader: str | None = None
+    columns: tuple[str, ...] = ()  # of the input's tables
 
 
 class Edit(NamedTuple):
-    """`text` takes the place of the original's `[start:end]`, which is empty for an insertion."""
+    """`text` takes the place of `[start:end]`, which is empty for an insertion. A language edits the prose."""
 
     start: int
     end: int

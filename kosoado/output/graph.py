@@ -17,7 +17,7 @@ def graph_of(result: Findings) -> networkx.MultiDiGraph:
         else:
             kind = "predicate" if link.role else "mention"
             source = f"{kind} {span.head[0]}-{span.head[1]}"
-            graph.add_node(source, kind=kind, label=span.text, start=span.start, end=span.end)
+            graph.add_node(source, kind=kind, label=span.prose, start=span.start, end=span.end)
         if link.exophor:
             graph.add_node(link.exophor, kind="exophor", label=link.exophor)
         graph.add_edge(

@@ -64,7 +64,8 @@ def fragment_of(result: Findings, wording: Wording) -> str:
 
 
 def _pieces(result: Findings, wording: Wording) -> list[Piece]:
-    omitted = list(wording.chips(result))
+    in_source = result.document.prose.in_source
+    omitted = [edit._replace(start=in_source(edit.start, edit.start + 1)[0]) for edit in wording.chips(result)]
     zeros = [edit.link for edit in omitted]
     shown = {link.entity for link in zeros} | {entity.id for entity in result.entities if len(entity.mentions) > 1}
     hues = {
@@ -96,7 +97,7 @@ def _pieces(result: Findings, wording: Wording) -> list[Piece]:
         pieces += chips.get(start, ())
         pieces.append(
             Piece(
-                result.text[start:end],
+                result.document.prose.shown(start, end),
                 start,
                 colours.get(start),
                 properties.get(end),
@@ -120,11 +121,11 @@ def _explained(items: Sequence[Link | NounPhrase]) -> tuple[list[tuple[str, list
     reasons, targets = [], []
     for item in items:
         if isinstance(item, Link):
-            title = f"{item.anaphor.text}: {label_of(item)} = {target_of(item)} ({item.score:.2f})"
+            title = f"{item.anaphor.prose}: {label_of(item)} = {target_of(item)} ({item.score:.2f})"
             reasons.append((title, list(link_reasons(_portable(item.evidence))) if item.evidence else []))
             targets += [f"{item.antecedent.start}-{item.antecedent.end}"] if item.antecedent else []
         else:
-            title = f"{item.text}: {item.property} ({item.score:.2f})"
+            title = f"{item.prose}: {item.property} ({item.score:.2f})"
             reasons.append((title, list(property_reasons(_portable(item.evidence))) if item.evidence else []))
     return reasons, " ".join(targets)
 

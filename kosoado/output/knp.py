@@ -27,7 +27,8 @@ def write(result: Findings, wording: Wording, options: Formatting) -> str:
         raise InputError(f"KNP format is for Japanese, and this text's language is {result.lang}: use --to conllu")
     sentences = result.document.sentences
     comments = [
-        sentence.knp_comment or f"# S-ID:{safe_id(result, options)}-{n}" for n, sentence in enumerate(sentences, 1)
+        sentence.knp_comment or f"# S-ID:{safe_id(result, options)}-{n}{_speaker(result, sentence)}"
+        for n, sentence in enumerate(sentences, 1)
     ]
     ids = [comment.partition(":")[2].split()[0] for comment in comments]
     tags: defaultdict[tuple[int, int], str] = defaultdict(str)
@@ -40,10 +41,16 @@ def write(result: Findings, wording: Wording, options: Formatting) -> str:
     )
 
 
+def _speaker(result: Findings, sentence: Sentence) -> str:
+    speaker = result.document.prose.speaker_at(sentence.span[0])
+    return f" 話者:{''.join(speaker.split())}" if speaker else ""
+
+
 def _tag(link: Link, sentences: list[Sentence], ids: list[str]) -> str:
     kind = _RELATIONS[link.role or link.kind]
-    if link.antecedent is None:
-        return f'<rel type="{kind}" target="{_EXOPHORS[link.exophor]}"/>' if link.exophor in _EXOPHORS else ""
+    if link.antecedent is None or link.antecedent.is_label:  # in a dialogue corpus, these two are each turn's parties
+        exophor = _EXOPHORS.get({"speaker": "author", "addressee": "reader"}.get(link.party or "", link.exophor or ""))
+        return f'<rel type="{kind}" target="{exophor}"/>' if exophor else ""
     index, at = link.antecedent.place[:2]
     phrase = sentences[index].phrases[at]
     head = sentences[index].words[phrase.start + phrase.shape.head]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 
 from kosoado.core.findings import Findings, Link, NounPhrase
+from kosoado.core.prose import unmarked
 from kosoado.output.formatting import Formatting, Wording
 from kosoado.output.reasons import label_of, link_reasons, property_reasons, target_of
 
@@ -37,15 +38,21 @@ def write(result: Findings, wording: Wording, options: Formatting) -> str:
     for phrase in result.noun_phrases:
         phrases[bisect_right(starts, phrase.start) - 1] += [phrase] if phrase.property else []
     lines = [] if options.is_alone else [f"# {result.id}"]
-    for (start, end), own_links, own_phrases in zip(sentences, links, phrases, strict=True):
-        lines += [result.text[start:end], *_links(own_links), *_noun_phrases(own_phrases), ""]
+    for (start, end), own_links, own_phrases in zip(result.prose_sentences(), links, phrases, strict=True):
+        speaker = f"{name}: " if (name := result.document.prose.speaker_at(start)) else ""
+        lines += [
+            speaker + unmarked(result.document.text[start:end]),
+            *_links(own_links),
+            *_noun_phrases(own_phrases),
+            "",
+        ]
     return "".join(printable(line) + "\n" for line in lines)
 
 
 def _links(links: list[Link]) -> Iterator[str]:
     rows = [
         [
-            printable(link.anaphor.text),
+            printable(link.anaphor.prose),
             f"{label_of(link)} = {printable(target_of(link))}",
             link.kind if link.role else "",
             f"{link.score:.2f}",
@@ -60,7 +67,7 @@ def _links(links: list[Link]) -> Iterator[str]:
 def _noun_phrases(phrases: list[NounPhrase]) -> Iterator[str]:
     if any(phrase.evidence for phrase in phrases):
         for phrase in phrases:
-            yield f"  {phrase.text} is {phrase.property}  {phrase.score:.2f}"
+            yield f"  {phrase.prose} is {phrase.property}  {phrase.score:.2f}"
             yield from (f"      {reason}" for reason in property_reasons(phrase.evidence or {}))
     elif phrases:
-        yield "  " + ", ".join(f"{phrase.text} ({phrase.property})" for phrase in phrases)
+        yield "  " + ", ".join(f"{phrase.prose} ({phrase.property})" for phrase in phrases)

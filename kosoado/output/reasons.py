@@ -14,7 +14,7 @@ def label_of(link: Link) -> str:
 
 
 def target_of(link: Link) -> str:
-    return link.antecedent.text if link.antecedent else f"[{link.exophor}]"
+    return link.antecedent.prose if link.antecedent else f"[{link.exophor}]"
 
 
 def link_reasons(evidence: Evidence) -> Iterator[str]:
@@ -67,4 +67,8 @@ def _entries(evidence: Evidence) -> Iterator[str]:
 
 
 def _candidate(candidate: Evidence) -> str:
-    return str(candidate["antecedent"]["text"]) if candidate["antecedent"] else f"[{candidate['exophor'] or 'no link'}]"
+    return (
+        str(span.get("prose", span["text"]))
+        if (span := candidate["antecedent"])
+        else f"[{candidate['exophor'] or 'no link'}]"
+    )

@@ -6,20 +6,20 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from kosoado.core.findings import Findings
+from kosoado.core.findings import Cells, Findings
 from kosoado.output.formatting import Formatting, Wording
 
 COLUMNS = (
     *("id", "sentence", "kind", "anaphor", "anaphor_start", "anaphor_end", "predicate", "role"),
     *("filler", "filler_start", "filler_end", "exophor", "entity", "entity_name", "negated", "score"),
 )
-HEADER = "\t".join(COLUMNS) + "\n"
-_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠])")
+_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠])(?!-\d+(?:\.\d+)?$)")
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
 def records_of(result: Findings) -> list[dict[str, Any]]:
     document, records = result.document, []
+    cells = {_column(name): cell for name, cell in result.meta.items()} if isinstance(result.meta, Cells) else {}
     hosts, host = [], -1
     for sentence in document.sentences:
         host += document.keeps_parse or not sentence.parenthetical
@@ -27,23 +27,34 @@ def records_of(result: Findings) -> list[dict[str, Any]]:
     for link in result.links:
         traits, anaphor, filler = document.traits_at(link.anaphor.place), link.anaphor, link.antecedent
         values = (
-            *(result.id, hosts[anaphor.place.sentence], link.kind, anaphor.text, anaphor.start, anaphor.end),
+            *(result.id, hosts[anaphor.place.sentence], link.kind, anaphor.prose, anaphor.start, anaphor.end),
             *((traits.frame.partition(":")[0] or traits.lemma) if link.role else None, link.role),
-            *((filler.text, filler.start, filler.end) if filler else (None, None, None)),
+            *((filler.prose, filler.start, filler.end) if filler else (None, None, None)),
             *(link.exophor, link.entity, None if link.entity is None else result.entities[link.entity].name),
             *(traits.negated if link.role else None, link.score),
         )
-        records.append(dict(zip(COLUMNS, values, strict=True)))
+        records.append(dict(zip(COLUMNS, values, strict=True)) | cells)
     return records
 
 
-def write(result: Findings, wording: Wording, options: Formatting) -> str:
-    return rows_of(record.values() for record in records_of(result))
+def _column(name: str) -> str:
+    return f"meta_{name}" if name in COLUMNS else name
 
 
-def rows_of(rows: Iterable[Iterable[object]]) -> str:
+def header(options: Formatting, *, is_csv: bool = False) -> str:
+    """Excel reads a CSV file as UTF-8 only after a byte order mark."""
+    return "\ufeff" * is_csv + rows_of([[*COLUMNS, *map(_column, options.columns)]], is_csv=is_csv)
+
+
+def write(result: Findings, wording: Wording, options: Formatting, *, is_csv: bool = False) -> str:
+    columns = *COLUMNS, *map(_column, options.columns)
+    return rows_of((map(record.get, columns) for record in records_of(result)), is_csv=is_csv)
+
+
+def rows_of(rows: Iterable[Iterable[object]], *, is_csv: bool = False) -> str:
     table = io.StringIO()
-    csv.writer(table, csv.excel_tab, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    writer = csv.writer(table) if is_csv else csv.writer(table, csv.excel_tab, lineterminator="\n")
+    writer.writerows(map(_cell, row) for row in rows)
     return table.getvalue()
 
 

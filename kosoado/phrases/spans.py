@@ -4,6 +4,7 @@ import numpy as np
 
 from kosoado.core.document import Place
 from kosoado.core.findings import Span
+from kosoado.core.prose import unmarked
 from kosoado.phrases.table import Table
 
 
@@ -55,5 +56,13 @@ class Spans:
         head = phrase.start + phrase.shape.head
         start, end = sentence.starts[first], sentence.ends[last]
         place = Place(index - self._first_sentence[row], row - self._first_phrase[row], first, last)
-        text = table.documents[self._document[row]].text[start:end]
-        return Span(start, end, text, (sentence.starts[table.stem(sentence, head, first)], sentence.ends[head]), place)
+        prose, stem = (
+            table.documents[self._document[row]].prose,
+            (sentence.starts[table.stem(sentence, head, first)], sentence.ends[head]),
+        )
+        words = prose.text[start:end]
+        if not prose.under:
+            return Span(start, end, words, stem, place)
+        start, end = prose.in_source(start, end)
+        text, words = prose.source[start:end], unmarked(words)
+        return Span(start, end, text, prose.in_source(*stem), place, unmarked=None if words == text else words)

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 from kosoado.core.text import EMOJI, INVISIBLE, Edit, Mapped
 
 Lines = Literal["auto", "break", "join"]
+type LineBreaks = Lines | Literal["wrapped"]  # the format says that a line break is only a wrap
 
 _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _MARKER = re.compile(r"(?:#{1,6}\s|[*+>@-]\s|[・•●○■□◆◇▼▲※①-⑳]|[(（]?\d{1,2}[.)．）](?!\d)|第\w{1,3}[章節条]\s)\s*")
-_FINISHED = re.compile(rf"[。．.！？!?｡।॥|…:：{EMOJI}][」』｣）)\"”'’]*$")
+_FINISHED = re.compile(rf"[。．.！？!?｡।॥|…:：{EMOJI}][」』｣）)\"”'’]*$|[ऀ-ॿ] ?l$")
 _HAS_STOP = re.compile(r"[。．.！？!?｡।॥|]")
 _BLANK = " \t\u3000\xa0\ufeff\u200b\x00"
 _UNCOUNTED = re.compile(f"[\u3099\u309a{INVISIBLE}]")
@@ -22,16 +23,21 @@ class Wrapping(NamedTuple):
 
     cannot_end: re.Pattern[str]
     cannot_start: re.Pattern[str]
+    can_end: re.Pattern[str]  # with no stop
     long: int  # a line this long that stops mid-sentence is wrapped even if no other line shows the margin
     narrowest: int
     is_spaced: bool
 
 
-def split_lines(text: str, style: Wrapping, lines: Lines) -> Iterator[Mapped]:
+def split_lines(text: str, style: Wrapping, lines: LineBreaks) -> Iterator[Mapped]:
     """The stretches that no sentence crosses, with wrapped lines joined and list markers left out."""
     for block in _blocks(text):
         contents = [text[start:end] for start, end in block]
-        wrapped = _wrapped(contents, style) if lines == "auto" else [lines == "join"] * (len(block) - 1)
+        wrapped = (
+            [lines == "join"] * (len(block) - 1)
+            if lines in ("join", "break")
+            else _wrapped(contents, style, lines == "wrapped")
+        )
         first = 0
         for index, continues in enumerate([*wrapped, False]):
             if continues:
@@ -63,7 +69,7 @@ def _blocks(text: str) -> Iterator[list[tuple[int, int]]]:
         yield block
 
 
-def _wrapped(lines: list[str], style: Wrapping) -> list[bool]:
+def _wrapped(lines: list[str], style: Wrapping, is_stated: bool) -> list[bool]:
     if len(lines) == 1:
         return []
     widths = [_width(line, style.is_spaced) for line in lines]
@@ -80,6 +86,7 @@ def _wrapped(lines: list[str], style: Wrapping) -> list[bool]:
         and bool(
             style.cannot_end.search(line[-5:])
             or style.cannot_start.match(following)
+            or (is_stated and not style.can_end.search(line[-8:]))
             or (full and shown and is_prose and not (line.endswith("」") and line.startswith("「")))
         )
         for line, following, full in zip(lines, lines[1:], reaches, strict=False)

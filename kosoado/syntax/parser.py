@@ -5,9 +5,12 @@ from threading import Lock
 from typing import NamedTuple
 
 from kosoado.core.document import Document, Sentence
+from kosoado.core.prose import Prose
 from kosoado.db.folder import Folder
+from kosoado.inputs.builder import Script
+from kosoado.inputs.reading import Markup, prose_of
 from kosoado.models.sessions import loading
-from kosoado.syntax.lines import Lines
+from kosoado.syntax.lines import LineBreaks, Lines
 from kosoado.syntax.network import Network, Prediction, WordFeatures
 
 
@@ -16,14 +19,19 @@ class Grammar(NamedTuple):
 
     code: str
     is_spaced: bool
-    split_sentences: Callable[[str, Lines], Iterable[Sentence]]
+    split_sentences: Callable[[str, LineBreaks], Iterable[Sentence]]
     word_features: WordFeatures
     build_phrases: Callable[[Prediction, dict[str, list[str]]], None]
     is_head_final: bool = False
+    script: Script = Script()
 
-    def segment(self, text: str, lines: Lines = "auto") -> Document:
+    def segment(self, text: str | Prose, lines: Lines = "auto", markup: Markup = "text") -> Document:
+        return self.segment_prose(prose_of(text, markup, self.script), lines)
+
+    def segment_prose(self, prose: Prose, lines: Lines) -> Document:
         """Sentences and words, ready for `Parser.parse`."""
-        return Document(text, self.code, list(self.split_sentences(text, lines)), is_spaced=self.is_spaced)
+        sentences = self.split_sentences(prose.text, "wrapped" if prose.joins_lines and lines == "auto" else lines)
+        return Document(prose, self.code, list(sentences), is_spaced=self.is_spaced)
 
 
 class Example(NamedTuple):

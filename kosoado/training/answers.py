@@ -21,7 +21,7 @@ class Answers(NamedTuple):
 
 def answers_of(gold: Gold, document: Document) -> Answers:
     pairs = [(sentence, phrase) for sentence in document.sentences for phrase in sentence.phrases]
-    anchors = [sentence.head_offsets(phrase)[1] - 1 for sentence, phrase in pairs]
+    anchors = document.anchors()
     if "relations" in gold:
         return _from_relations(gold, anchors)
     by_anchor = {anchor: index for index, anchor in enumerate(anchors)}
@@ -29,7 +29,7 @@ def answers_of(gold: Gold, document: Document) -> Answers:
         offset: index
         for index, (sentence, phrase) in enumerate(pairs)
         for word in range(phrase.start, phrase.stop)
-        for offset in range(sentence.starts[word], sentence.ends[word])
+        for offset in range(*document.prose.in_source(sentence.starts[word], sentence.ends[word]))
     }
 
     def headed_in(spans: list[list[int]]) -> set[int]:

@@ -31,7 +31,9 @@ class Labelled(NamedTuple):
 def parse_gold(golds: Iterable[Gold], language: Language, models: Models) -> list[Labelled]:
     """Those that are in this language."""
     own = [gold for gold in golds if language_of(gold["text"]) is language]
-    documents = models.parser.parse([language.grammar.segment(gold["text"]) for gold in own], language.grammar)
+    documents = models.parser.parse(
+        [language.grammar.segment(gold["text"], markup=gold.get("markup", "text")) for gold in own], language.grammar
+    )
     return [
         Labelled(gold, each, answers_of(gold, each))
         for gold, each in zip(own, documents, strict=True)

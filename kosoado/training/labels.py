@@ -1,8 +1,9 @@
 """Checks a line of labels against the formats in docs/training.md."""
 
-from typing import Any
+from typing import Any, get_args
 
 from kosoado.core.terms import CASES, PROPERTIES, ROLES, SPECIALS
+from kosoado.inputs.reading import Markup
 
 LABELS = ("relations", "pronouns", "nouns", "anaphors")
 _OFFSET = object()
@@ -10,6 +11,7 @@ _SPAN = {"start": _OFFSET, "end": _OFFSET}
 # A list holds any number of its one shape, a tuple one of each, and a set gives the choices. `?` marks an optional key.
 _SHAPE = {
     **dict.fromkeys(("text?", "source?", "field?", "sha256?"), str),
+    "markup?": {*get_args(Markup)},
     "split?": {"train", "dev", "test"},
     "lines?": [(int, int)],
     "nouns?": [_SPAN | {"property": {*PROPERTIES}}],

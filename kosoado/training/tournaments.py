@@ -39,10 +39,7 @@ def cases_of(items: Sequence[Labelled], language: Language, models: Models) -> C
             Conditions(table), models.classifier(profile), models.link_rules(profile), profile.phrase_features
         )
         golds = [group[document].gold for document in table.document.tolist()]
-        anchors = [
-            table.sentences[s].head_offsets(phrase)[1] - 1
-            for s, phrase in zip(table.sentence, table.phrases, strict=True)
-        ]
+        anchors = [anchor for item in group for anchor in item.document.anchors()]
         theirs = list(map(phrase_at, golds, anchors, strict=True))
         for contest in scorer.contests(scorer.embed()):
             labels = [

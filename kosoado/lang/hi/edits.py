@@ -32,12 +32,12 @@ def edits_of(result: Findings, links: list[Link], _: Mapping[str, str | None]) -
         ):
             continue
         if noun := _noun_phrase(document, name := result.entities[link.entity].named_by, traits):
-            yield Edit(
-                link.anaphor.start, link.anaphor.end, f"{noun} {PRONOUNS[traits.word].postposition}".strip(), link, name
-            )
+            yield Edit(*document.offsets(place), f"{noun} {PRONOUNS[traits.word].postposition}".strip(), link, name)
 
 
 def _noun_phrase(document: Document, span: Span, pronoun: Traits) -> str:
+    if span.is_label:
+        return span.prose
     traits, text, is_oblique = document.traits_at(span.place), document.written(span.place), bool(pronoun.case)
     if len(text.split()) > _LONGEST_FILLER + 3 * bool(span.members):
         return ""

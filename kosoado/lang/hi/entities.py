@@ -50,7 +50,7 @@ def agrees(document: Document, pronoun: Span, name: Span) -> bool:
 
 
 def is_plural(document: Document, noun: Span) -> bool:
-    return document.traits_at(noun.place).number == "pl" or fold(noun.text).endswith(("ों", "ओं"))
+    return document.traits_at(noun.place).number == "pl" or fold(noun.prose).endswith(("ों", "ओं"))
 
 
 def is_invariant(document: Document, noun: Span) -> bool:

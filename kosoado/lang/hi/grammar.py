@@ -7,6 +7,7 @@ import numpy as np
 
 from kosoado.core.document import Phrase, Sentence, Shape, Traits, Word
 from kosoado.lang.hi import lists
+from kosoado.lang.hi.script import SCRIPT
 from kosoado.lang.hi.words import parser_features, split_sentences, tagged
 from kosoado.syntax.network import Prediction
 from kosoado.syntax.parser import Grammar
@@ -150,4 +151,4 @@ def shape_of(words: tuple[Word, ...], head: int) -> Shape:
     return Shape(traits, head, first, last, auxiliaries[-1] if auxiliaries else head)
 
 
-GRAMMAR = Grammar("hi", True, split_sentences, parser_features, build_phrases)
+GRAMMAR = Grammar("hi", True, split_sentences, parser_features, build_phrases, script=SCRIPT)

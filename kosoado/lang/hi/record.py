@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from kosoado.core.document import Document, Sentence, Word
+from kosoado.core.prose import unmarked
 from kosoado.discourse.entities import Conventions
-from kosoado.lang.hi import edits, entities, lists
+from kosoado.lang.hi import edits, entities, lists, script
 from kosoado.lang.hi.grammar import GRAMMAR
 from kosoado.lang.hi.ranker import ranker
 from kosoado.lang.hi.table import HindiTable
@@ -25,8 +26,8 @@ _ATTRIBUTES = "animacy gender verb_gender person"
 
 def _spelt(document: Document, sentence: Sentence, words: range) -> list[str]:
     """The encoder was pretrained on the spelling that people write, not on folded words."""
-    texts = (document.text[sentence.starts[word] : sentence.ends[word]] for word in words)
-    return ["।" if text in ("|", "॥", ".", "।") else f" {text}" for text in texts]
+    texts = (unmarked(document.text[sentence.starts[word] : sentence.ends[word]]) for word in words)
+    return ["।" if sentence.words[word].text == "।" else f" {text}" for word, text in zip(words, texts, strict=True)]
 
 
 def _universal_tag(word: Word) -> str:
@@ -58,7 +59,7 @@ HINDI = Language(
     GRAMMAR,
     Scope(_PROFILE.roles, False, lists.dictionary_forms, lists.LISTS["exclusive_gazetteers"]),
     _PROFILE,
-    Conventions(entities.referents, entities.repeated_names, agrees=entities.agrees),
+    Conventions(entities.referents, entities.repeated_names, agrees=entities.agrees, bare_name=script.bare_name),
     Wording(edits.edits_of, universal_tag=_universal_tag, dependencies=_dependencies),
     # A window has few labels. A pronoun that probably refers to nothing has no likely antecedent either,
     # so a high threshold loses few right links.

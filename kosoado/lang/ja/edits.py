@@ -48,7 +48,7 @@ def edits_of(result: Findings, links: list[Link], words: Mapping[str, str | None
             elif (
                 link.kind == "direct" and link.takes_name and _is_bare_pronoun(tree, phrase) and (found := filler(link))
             ):
-                edits.append(Edit(link.anaphor.start, link.anaphor.end, found[0], link, found[1]))
+                edits.append(Edit(*document.offsets(link.anaphor.place), found[0], link, found[1]))
         yield from sorted(edits, key=lambda edit: list(PARTICLES).index(edit.link.role or "wo"))
 
 
@@ -75,6 +75,8 @@ def _is_bare_pronoun(tree: Tree, phrase: int) -> bool:
 
 def _noun_phrase(result: Findings, span: Span) -> str:
     """The span as a phrase that can stand alone: with a short の-modifier if it has one, or else nothing at all."""
+    if span.is_label:
+        return span.prose
     sentence, traits = result.document.sentences[span.place.sentence], result.document.traits_at(span.place)
     needs_more = traits.subpos in lists.EMPTY_NOUNS or traits.numeral or traits.pronoun not in ("", "first", "second")
     if not traits.noun or needs_more:
@@ -92,13 +94,15 @@ def _noun_phrase(result: Findings, span: Span) -> str:
             is_own
             and is_simple
             and not result.document.phrase_at(span.place).name
-            and span.end - sentence.starts[phrase.start] <= _LONGEST_WITH_MODIFIER
+            and sentence.ends[span.place.last_word] - sentence.starts[phrase.start] <= _LONGEST_WITH_MODIFIER
         ):
             first = phrase.start
     text = result.document.written(span.place._replace(first_word=first))
     is_whole = (
         text.count("「") == text.count("」")
         and text.count("『") == text.count("』")
+        and text.count("“") == text.count("”")
+        and text.count('"') % 2 == 0
         and sentence.words[first].pos not in ("接尾辞", "助詞")
     )
     return text if is_whole and len(text) <= _LONGEST_FILLER else ""

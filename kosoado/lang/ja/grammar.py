@@ -5,13 +5,14 @@ import numpy as np
 from kosoado.core.document import Phrase, Sentence
 from kosoado.lang.ja import sentences
 from kosoado.lang.ja.phrases import shape_of
+from kosoado.lang.ja.script import SCRIPT
 from kosoado.lang.ja.words import parser_features, retagged, split_words
-from kosoado.syntax.lines import Lines
+from kosoado.syntax.lines import LineBreaks
 from kosoado.syntax.network import Prediction
 from kosoado.syntax.parser import Grammar
 
 
-def split_sentences(text: str, lines: Lines) -> list[Sentence]:
+def split_sentences(text: str, lines: LineBreaks) -> list[Sentence]:
     return [split_words(segment) for segment in sentences.split_sentences(text, lines)]
 
 
@@ -38,4 +39,4 @@ def build_phrases(prediction: Prediction, tags: dict[str, list[str]]) -> None:
             )
 
 
-GRAMMAR = Grammar("ja", False, split_sentences, parser_features, build_phrases, is_head_final=True)
+GRAMMAR = Grammar("ja", False, split_sentences, parser_features, build_phrases, is_head_final=True, script=SCRIPT)

@@ -10,6 +10,7 @@ import rhoknp
 
 from kosoado.core.document import Document, Phrase, Sentence, Word
 from kosoado.core.errors import InputError
+from kosoado.core.prose import Prose
 from kosoado.core.text import Mapped, fold
 from kosoado.inputs.knp import check_sentence, read_sentences, split_documents
 from kosoado.lang.ja.phrases import shape_of
@@ -44,7 +45,7 @@ def document_of(parsed: Iterable[rhoknp.Sentence]) -> Document:
         texts.append("".join(morpheme.text for morpheme in sentence.morphemes))
         sentences.append(_sentence_of(sentence, offset, bool(sentences) and "括弧始:" in sentence.comment))
         offset += len(texts[-1])
-    return Document("".join(texts), "ja", sentences, keeps_parse=True)
+    return Document(Prose("".join(texts)), "ja", sentences, keeps_parse=True)
 
 
 def _sentence_of(parsed: rhoknp.Sentence, offset: int, parenthetical: bool) -> Sentence:

@@ -32,7 +32,8 @@ class Tree:
             for child in self.children[predicate]:
                 traits = self.traits[child]
                 # Another clause may have a subject of its own, and ours must not seem to be that one's.
-                has_subject = any(self.traits[other].case == "が" for other in self.children[child])
+                theirs = (self.traits[other] for other in self.children[child])
+                has_subject = any(each.case == "が" or (each.noun and each.particle == "は") for each in theirs)
                 is_clause = traits.predicate_type in VERBAL and traits.punctuation == "comma"
                 if (
                     (is_clause and has_subject)

@@ -8,7 +8,7 @@ from kosoado.core.document import Document
 from kosoado.core.findings import Span
 from kosoado.discourse.entities import Conventions
 from kosoado.knowledge.counting import Framing
-from kosoado.lang.ja import edits, frames, tags, treebank
+from kosoado.lang.ja import edits, frames, script, tags, treebank
 from kosoado.lang.ja.grammar import GRAMMAR
 from kosoado.lang.ja.lists import LETTERS
 from kosoado.lang.ja.ranker import JapaneseRanker
@@ -55,7 +55,12 @@ JAPANESE = Language(
     GRAMMAR,
     Scope(_PROFILE.roles, has_properties=True),
     _PROFILE,
-    Conventions(is_empty_noun=lambda traits: traits.subpos == "形式名詞", longer_is_fuller=True, agrees=_agrees),
+    Conventions(
+        is_empty_noun=lambda traits: traits.subpos == "形式名詞",
+        longer_is_fuller=True,
+        agrees=_agrees,
+        bare_name=script.bare_name,
+    ),
     Wording(edits.edits_of, edits.chips_of, tags.universal_tag, tags.dependencies, tags.knp_line),
     Schooling(widths=(64, 96, 48), parser_epochs=13, trains_encoder=True, examples_of=treebank.japanese_examples),
 )

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kosoado.core.document import Offsets
-from kosoado.core.text import EMOJI, INVISIBLE, MARKUP, URL, Mapped
-from kosoado.lang.ja.lists import LETTERS
-from kosoado.syntax.lines import Lines, Wrapping, split_lines
+from kosoado.core.prose import NOUN, Offsets, unmarked
+from kosoado.core.text import EMOJI, INVISIBLE, URL, Mapped
+from kosoado.lang.ja.lists import LETTERS, LISTS
+from kosoado.syntax.lines import LineBreaks, Wrapping, split_lines
 
 MAX_SENTENCE = 300
 _MAX_QUOTATION = 200
@@ -16,6 +16,7 @@ _BREAK = "\n"
 _WRAPPING = Wrapping(
     cannot_end=re.compile(r"[、，,､「『（(を]$"),
     cannot_start=re.compile(r"[、。，．」』）ーんをっゃゅょァィゥェォッャュョン]|[がはにのでともるた][^ぁ-ゖ]"),
+    can_end=re.compile(r"(?:[でま]す|[でま]した|ません|ください|である|[：:])$"),
     long=30,
     narrowest=8,
     is_spaced=False,
@@ -26,16 +27,33 @@ _ALL_PLAIN = re.compile(f"[{_PLAIN}]*")
 _LATIN = "A-Za-zＡ-Ｚａ-ｚ\u00c0-\u024f\u0370-\u052f"
 _FACE = rf"[^\s0-9０-９{LETTERS}{_LATIN}（）()、。「」『』]"
 _NOISE = re.compile(
-    rf"(?P<url>{URL})"
+    rf"(?P<url>{URL})|(?P<noun>{NOUN})"
+    rf"|(?P<laugh>[(（](?:{'|'.join(LISTS['laughs'].split())})[)）]|(?<=[ぁ-んー。、！？!?])[wｗ]+(?![{_LATIN}\d.])|(?<=[{LETTERS}])[wｗ]{{2,}}(?![{_LATIN}\d.]))"
     rf"|(?P<face>[\\＼ヽ]?[(（](?=[^)）]{{0,6}}{_FACE})"
     rf"(?:{_FACE}|[ 　ω・ﾟДд]|[oOTvxm](?![A-Za-z])){{2,14}}[)）]{_FACE}{{0,3}}"
     rf"|[{EMOJI}][{EMOJI}{INVISIBLE}]*)"
     rf"|(?P<gap>(?<=[{_LATIN}])\s+(?=[{_LATIN}])|(?<=\d)\s+(?=\d))"
-    rf"|{MARKUP}|[\s{INVISIBLE}]+"
+    rf"|[\s{INVISIBLE}]+"
     r"|(?P<letter>.[\u3099\u309aﾞﾟ\u0300-\u036f]{1,4}|[゛゜]"
-    rf"|[^{_PLAIN}!-~…])"
+    rf"|[^{_PLAIN}!-~…“”])"
 )
 _WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+_NAMES = "|".join(re.escape(name.replace("!", "！")) for name in LISTS["names_with_stops"].split())
+_PARTICLE = r"(?:を|[のがはにへもで](?=[^ぁ-んー、。…！？]))"
+# What is one noun whatever the dictionary makes of it: a name with a stop in it, and a Latin word with digits or signs.
+_WHOLE_WORD = re.compile(
+    rf"(?:{{}})(?![。！？])|(?:[ァ-ー]{{{{2,20}}}}[一-鿿]?|[Ａ-Ｚ][Ａ-ｚ]{{{{1,20}}}})[。！]{{{{1,2}}}}(?={_PARTICLE})"
+    r"|(?<=[はがをのにでと])[Ａ-Ｚ][ａ-ｚ]{{2,20}}！(?=[ァ-ヶ])"
+    r"|(?<![Ａ-Ｚａ-ｚ０-９])[Ａ-Ｚａ-ｚ]+(?:(?:[０-９]+|＿|[．－](?=[ａ-ｚ]))[Ａ-Ｚａ-ｚ]+)+[０-９]*".format(
+        _NAMES.translate(_WIDEN)
+    )
+)
+_ASCII_QUOTATION = re.compile(rf"＂([^＂]{{1,{_MAX_QUOTATION}}})＂")
+# After a number or a Latin word, where the line has no 。: 価格は1200.次の日
+_LATIN_STOP = re.compile(rf"(?<=[ぁ-ん])(?:[０-９][０-９，]*|[Ａ-Ｚａ-ｚ]{{3,}})．(?=[ぁ-ヶ一-鿿])(?!{_PARTICLE}|と)")
+# A noun's characters are moved into a private plane, where no pattern takes them for punctuation.
+_MASK = 0xF0000
+MASKED = re.compile("[\U000f0000-\U000ffffd]+")
 _ENDS_A_CLAUSE = re.compile(r"(?:[たるすいだねようんぞわくむぶつ]|かな)$")
 _ACADEMIC_STOP = re.compile(r"(?<![０-９Ａ-ｚ．])．(?!．)|(?<=[０-９Ａ-ｚ])．$|(?<![０-９])，|，(?![０-９]{3})")
 _PARENTHESES = re.compile(r"（(?:[^（）]|（[^（）]*）){0,300}）")
@@ -46,7 +64,7 @@ _SENTENCE_END = re.compile(
     r"|(?P<end>(?:。[。！？]*|[！？][。！？]*(?![！？」』]|と[言い思聞、]|って))[」』）”]*|(?<=[ぁ-ん…！？])」(?=「)|\n)"
 )
 _PAUSE = re.compile(r".*(?:。|、)|.*[ぁ-ん](?<=[てでしりが])(?=[^ぁ-ん])|.*", re.DOTALL)
-_LETTER = re.compile(r"\w")
+_LETTER = re.compile(r"[\w\U000f0000-\U000ffffd]")
 
 
 class Segment(NamedTuple):
@@ -55,7 +73,7 @@ class Segment(NamedTuple):
     parenthetical: bool = False
 
 
-def split_sentences(text: str, lines: Lines) -> Iterator[Segment]:
+def split_sentences(text: str, lines: LineBreaks) -> Iterator[Segment]:
     for line in split_lines(text, _WRAPPING, lines):
         line = normalise(line)
         start = 0
@@ -72,10 +90,20 @@ def split_sentences(text: str, lines: Lines) -> Iterator[Segment]:
 
 
 def normalise(line: Mapped) -> Mapped:
-    if not _ALL_PLAIN.fullmatch(line.text) or "（" in line.text:
+    if not _ALL_PLAIN.fullmatch(line.text) or "（" in line.text or "ｗ" in line.text:
         line = line.replaced(_NOISE, _tidy)
-    text = _ACADEMIC_STOP.sub(lambda stop: "。" if stop.group() == "．" else "、", widen(line.text))
-    return Mapped(text, line.starts, line.ends)
+    text = _WHOLE_WORD.sub(lambda word: _masked(word[0]), widen(line.text))  # each step keeps the length
+    text = _ASCII_QUOTATION.sub(r"“\1”", text) if "＂" in text else text
+    text = _LATIN_STOP.sub(lambda stop: stop[0][:-1] + "。", text) if "．" in text and "。" not in text else text
+    return Mapped(_ACADEMIC_STOP.sub(lambda stop: "。" if stop[0] == "．" else "、", text), line.starts, line.ends)
+
+
+def _masked(word: str) -> str:
+    return "".join(chr(_MASK + ord(letter)) if ord(letter) < 0xFFFE else letter for letter in word)
+
+
+def unmasked(text: str) -> str:
+    return MASKED.sub(lambda run: "".join(chr(ord(letter) - _MASK) for letter in run[0]), text)
 
 
 def widen(text: str) -> str:
@@ -86,6 +114,14 @@ def _tidy(match: re.Match[str]) -> str:
     match match.lastgroup:
         case "url":
             return "URL"
+        case "noun":
+            return _masked(widen(unmarked(match[0])).replace(" ", "　"))
+        case "laugh":
+            return (
+                ""
+                if re.match(rf"[。、」』！？!?と]|{_PARTICLE}", match.string[match.end() : match.end() + 2])
+                else _BREAK
+            )
         case "gap":
             return "　"
         case "face":  # after a predicate, a face or an emoji does the work of a full stop
