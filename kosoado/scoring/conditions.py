@@ -138,9 +138,10 @@ class Conditions:
             case "before":
                 return np.asarray(((pairs.distance > 0) == operand) & pairs.in_text)
             case "same_clause":
-                return np.asarray(
-                    ((pairs.same(table.predicate) & pairs.same(table.sentence)) == operand) & pairs.in_text
-                )
+                # A predicate heads a clause of its own.
+                ours = np.where(table.is_verbal[pairs.anaphor], pairs.anaphor, table.predicate[pairs.anaphor])
+                is_same = (table.predicate[pairs.other] == ours) & pairs.same(table.sentence)
+                return np.asarray((is_same == operand) & pairs.in_text)
             case "same_quotation":
                 return np.asarray((pairs.same(table.quotation) == operand) & pairs.in_text)
         return _logic(condition, lambda part: self.of_pairs(part, pairs), len(pairs))
