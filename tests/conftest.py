@@ -10,6 +10,8 @@ from typer.testing import CliRunner
 from kosoado import KosoadoError, Resolver
 from kosoado.cli import app
 from kosoado.db.folder import Folder
+from kosoado.lang import LANGUAGES, segment
+from kosoado.syntax.parser import Parser
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -53,6 +55,11 @@ def call(*arguments, stdin=""):
         raise done.exception
     message = str(done.exception) if isinstance(done.exception, KosoadoError | OSError) else ""
     return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr + message)
+
+
+def parse(text, lang=None, parser=None):
+    document = segment(text, lang)
+    return (parser or Parser()).parse([document], LANGUAGES[document.lang].grammar)[0]
 
 
 def wait_for(condition):

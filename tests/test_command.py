@@ -5,14 +5,14 @@ import signal
 import subprocess
 import sys
 import unicodedata
+from dataclasses import replace
 
 import pytest
 from conftest import COMMAND, DATA, MOHAN, TARO, call, refusal, run
 
-from kosoado.db import schema
-from kosoado.db.folder import SHIPPED, Folder
-from kosoado.db.store import open_store, read_columns, write_columns
 from kosoado.core.files import read_text
+from kosoado.db.folder import SHIPPED, STORE
+from kosoado.db.store import read_store, write_store
 
 CLASSIC = ("resolve", "--method", "classic")
 
@@ -180,7 +180,7 @@ def test_without_the_thesaurus_its_vectors_and_classes_make_no_difference(kb):
         ).stdout
 
     before = figures()
-    with open_store(Folder(kb).own("knowledge.sqlite"), "rw") as connection:
-        nouns = read_columns(connection, schema.nouns)
-        write_columns(connection, schema.nouns, nouns | {name: nouns[name][::-1] for name in ("vector", "senses")})
+    store = read_store(SHIPPED / STORE)
+    reversed_nouns = store.nouns | {name: store.nouns[name][::-1] for name in ("vector", "senses")}
+    write_store(kb / STORE, replace(store, nouns=reversed_nouns))
     assert figures() == before != ""

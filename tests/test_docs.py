@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from kosoado.lang import scopes
 from kosoado.rules import vocabulary
 from kosoado.rules.compiling import compile_rules
 
@@ -36,7 +37,7 @@ def test_shell_examples(script, tmp_path):
 
 @pytest.mark.parametrize("source", blocks("toml"))
 def test_rule_examples(source):
-    assert compile_rules(source, "page")
+    assert compile_rules(source, "page", scopes())
 
 
 def test_the_rule_reference_has_every_word_of_the_language():

@@ -13,16 +13,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kosoado import InputError
-from kosoado.output import knp
-from kosoado.output.formats import Options
-from kosoado.inputs.knp import read_knp
 from kosoado.evaluation.guard import guard_set
+from kosoado.lang.ja.knp import read_knp
 
 TINY = (DATA / "tiny.knp").read_text("utf-8")
 
 
 def test_rhoknp_reads_the_links_back(full):
-    document = rhoknp.Document.from_knp(knp.write(full.resolve(TARO), Options()))
+    document = rhoknp.Document.from_knp(full.resolve(TARO).write("knp"))
     arguments = document.base_phrases[-1].pas.get_all_arguments()
     assert (document.text, str(arguments["ガ"][0]), str(arguments["ヲ"][0])) == (TARO, "太郎は", "本を")
 

@@ -2,12 +2,12 @@ import pytest
 from conftest import MOHAN, answer, append
 
 from kosoado import KnowledgeError, Resolver
-from kosoado.engine.engine import Engine
+from kosoado.core.findings import Findings
+from kosoado.discourse.methods import METHODS
+from kosoado.evaluation.papers import lakhmani
+from kosoado.lang import segment
+from kosoado.resolver import Engines
 from kosoado.scoring.trained import Models
-from kosoado.discourse.selection import Variant
-from kosoado.resolver import resolve_batch
-from kosoado.result import Result
-from kosoado.syntax.parser import Parser, segment
 
 # What a trained model gets wrong today. These are recorded here, and never special-cased in the engine.
 KNOWN_MISSES = {("full", "Lakhmani rose")}
@@ -45,8 +45,8 @@ def test_example(request, method, name):
 
 @pytest.mark.parametrize(("variant", "expected"), [("recency", "फल"), ("gazetteer", "सीता")])
 def test_the_paper_backtracks_past_an_inanimate_noun(classic, variant, expected):
-    result = Result(None, segment("सीता ने फल खरीदे और अपने बच्चों को दिए।"))
-    resolve_batch(Parser(), Engine(Models(classic.knowledge), "classic", variant=Variant(hindi=variant)), [result])
+    engines = Engines(Models(classic.knowledge), lakhmani(METHODS["classic"], variant))
+    (result,) = engines.resolve([Findings(None, segment("सीता ने फल खरीदे और अपने बच्चों को दिए।"))])
     assert answer(result, "अपने", "direct") == expected
 
 
@@ -68,7 +68,7 @@ def test_one_entry_covers_its_forms_and_spellings(classic, form):
 def test_a_gazetteer_edit_binds_at_once(kb, method):
     animate, inanimate = (kb / f"gazetteers/hi/{name}-nouns.txt" for name in ("animate", "inanimate"))
     assert answer(Resolver(kb=kb, method=method).resolve(MOHAN), "उसने", "direct") == "मोहन"
-    animate.write_text(animate.read_text("utf-8").replace("\nमोहन\n", "\n"), "utf-8")
+    append(animate, "-मोहन\n")
     append(inanimate, "मोहन\n")
     assert answer(Resolver(kb=kb, method=method).resolve(MOHAN), "उसने", "direct") != "मोहन"
 

@@ -12,19 +12,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import COMMAND, DATA, MOHAN, TARO, answer, append, call, refusal, run, wait_for
+from conftest import COMMAND, DATA, MOHAN, TARO, answer, append, call, parse, refusal, run, wait_for
 
 from kosoado import KnowledgeError, Resolver
-from kosoado.db import schema
+from kosoado.db.examples import Slot
 from kosoado.db.folder import SHIPPED, Folder
-from kosoado.db.store import open_store, read_columns
-from kosoado.knowledge.base import KnowledgeBase
+from kosoado.db.layers import store_of
+from kosoado.db.store import Store
 from kosoado.knowledge.building import build
 from kosoado.knowledge.corpus import Corpus
-from kosoado.knowledge.counting import examples_of
-from kosoado.knowledge.frames import SLOTS
 from kosoado.knowledge.ledger import Ledger
-from kosoado.syntax.parser import Parser, segment
+from kosoado.lang import FRAMING, has_frames
+from kosoado.resolver import knowledge_of
 
 DOMAIN = "".join(
     f"{who}が{what}をズンドコする。\n"
@@ -33,22 +32,18 @@ DOMAIN = "".join(
 
 
 def knowledge(folder):
-    return KnowledgeBase(Folder(folder))
+    return knowledge_of(Folder(folder))
 
 
 def built(folder, text, **options):
     corpus = folder.parent / "corpus.txt"
     corpus.write_text(text, "utf-8")
-    return build(Folder(folder), Corpus([corpus]), jobs=1, **options)
+    return build(Folder(folder), Corpus([corpus], has_frames), FRAMING, jobs=1, **options)
 
 
 def contents(folder):
-    with open_store(folder / "knowledge.sqlite") as connection:
-        return [
-            column
-            for table in (schema.nouns, schema.predicates, schema.examples)
-            for column in read_columns(connection, table).values()
-        ]
+    store = store_of(Folder(folder))
+    return [column for table in (store.nouns, store.predicates, store.examples) for column in table.values()]
 
 
 def same_contents(first, second):
@@ -83,10 +78,10 @@ def test_similarity(classic):
 
 
 def test_only_unambiguous_attachments_are_examples():
-    (sentence,) = Parser().parse([segment("父が、妹の描いた絵を壁に飾った。")])[0].sentences
+    (sentence,) = parse("父が、妹の描いた絵を壁に飾った。").sentences
     found = {
-        (closest, SLOTS[slot], noun)
-        for predicate, _, closest, slot, noun in examples_of(sentence)
+        (closest, Slot(slot).label, noun)
+        for predicate, _, closest, slot, noun in FRAMING.examples_of(sentence)
         if predicate == "飾る" and slot
     }
     assert found == {("壁", "wo", "絵"), ("壁", "ni", "壁")}
@@ -134,7 +129,7 @@ def test_a_corpus_saved_another_way_is_not_counted_twice(kb, tmp_path):
     built(kb, DOMAIN)
     before = knowledge(kb).frames("ズンドコする")
     (tmp_path / "again.txt.gz").write_bytes(gzip.compress(DOMAIN.replace("\n", "\r\n").encode("cp932")))
-    assert build(Folder(kb), Corpus([tmp_path / "again.txt.gz"]), jobs=1) == 0
+    assert build(Folder(kb), Corpus([tmp_path / "again.txt.gz"], has_frames), FRAMING, jobs=1) == 0
     assert knowledge(kb).frames("ズンドコする") == before
 
 
@@ -151,12 +146,13 @@ def test_a_corpus_saved_another_way_is_not_counted_twice(kb, tmp_path):
     ids=["appended", "repeated", "prepended", "same line", "unpunctuated", "another corpus"],
 )
 def test_a_corpus_that_has_grown_adds_only_its_new_sentences(tmp_path, first, second, name, added):
+    store = Store({}, {}, {}, {}, {})
+
     def unknown(name, text):
         (tmp_path / name).write_text(text, "utf-8")
-        with open_store(tmp_path / "store", "rw" if (tmp_path / "store").exists() else "rwc") as connection:
-            ledger = Ledger(connection)
-            texts = [shard.text for shard in Corpus([tmp_path / name]).shards(ledger, tmp_path)]
-            connection.execute(schema.counted.insert(), ledger.rows)
+        ledger = Ledger(store)
+        texts = [shard.text for shard in Corpus([tmp_path / name], has_frames).shards(ledger, tmp_path)]
+        store.counted.extend(ledger.rows)
         return len(re.findall(r"[^。\n]+", "".join(texts)))
 
     unknown("corpus.txt", first)
@@ -243,17 +239,13 @@ def test_init_never_overwrites(kb):
     assert "taken already" in refusal(run("kb", "init", kb))
 
 
-def test_resolving_never_writes_and_check_brings_the_store_up_to_date(kb):
-    def stored():
-        with closing(sqlite3.connect(kb / "knowledge.sqlite")) as connection:
-            return connection.execute("SELECT entries FROM gazetteers WHERE file = 'gazetteers/ja/mine.txt'").fetchall()
-
+def test_resolving_never_writes_and_check_says_what_a_folder_holds(kb):
     append(kb / "gazetteers/ja/mine.txt", "猫\n")
     before = {path: path.stat().st_mtime_ns for path in [kb, *kb.rglob("*")]}
-    assert Resolver(kb=kb, method="classic").knowledge.gazetteers.lists["ja/mine"] == {"猫": 1}
-    assert ({path: path.stat().st_mtime_ns for path in [kb, *kb.rglob("*")]}, stored()) == (before, [])
-    assert "case frames" in run("kb", "check", kb).stdout
-    assert stored() == [('{"猫": 1}',)]
+    lists = Resolver(kb=kb, method="classic").knowledge.gazetteers.lists
+    assert lists["ja/mine"] == {"猫": (kb / "gazetteers/ja/mine.txt", 1)}
+    assert {path: path.stat().st_mtime_ns for path in [kb, *kb.rglob("*")]} == before
+    assert re.search(r"case frames.*gazetteer ja/mine +1\n", call("kb", "check", kb).stdout, re.S)
 
 
 def test_what_a_folder_lacks_comes_from_the_package(tmp_path, classic):
@@ -269,8 +261,8 @@ def execute(kb, statement):
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
-        (lambda kb: execute(kb, "UPDATE versions SET format = 2"), "upgrade kosoado"),
-        (lambda kb: (kb / "manifest.json").write_text('{"format": 2}'), "upgrade kosoado"),
+        (lambda kb: execute(kb, "UPDATE versions SET format = 3"), "upgrade kosoado"),
+        (lambda kb: (kb / "manifest.json").write_text('{"format": 3}'), "upgrade kosoado"),
         (lambda kb: (kb / "manifest.json").write_text("{"), "damaged"),
         (lambda kb: (kb / "knowledge.sqlite").write_bytes(b"not a store" * 500), "damaged"),
         (
@@ -282,6 +274,7 @@ def execute(kb, statement):
     ],
 )
 def test_a_newer_or_damaged_folder_is_named(kb, harm, message):
+    shutil.copy(SHIPPED / "knowledge.sqlite", kb)
     harm(kb)
     with pytest.raises(KnowledgeError, match=message):
         Resolver(kb=kb, method="classic").resolve(TARO)

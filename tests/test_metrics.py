@@ -3,8 +3,8 @@ from conftest import DATA
 
 from kosoado import Link, Result, Span
 from kosoado.core.document import Document
-from kosoado.training.knp_corpus import gold_of
 from kosoado.evaluation.metrics import Scores
+from kosoado.training.knp_corpus import gold_of
 
 GOLD = gold_of(rhoknp.Document.from_knp((DATA / "tiny.knp").read_text("utf-8")))
 

@@ -8,8 +8,9 @@ import rhoknp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kosoado.output.formats import BY_ENDING, Options, format_named
 from kosoado.lang.hi.grammar import best_tree
+from kosoado.output.formats import FORMATS
+from kosoado.output.formatting import Formatting
 
 PIECES = [
     *"太郎 は 本 を 買った 。 、 彼 その 家 で 読んだ と 花子 が 「 」 （ ） ( ) ｶﾞ ｷﾞﾀｰ 3 ． する こと の".split(),
@@ -70,8 +71,8 @@ def test_spans_are_slices(classic, text, lang, lines):
 def test_every_format_can_be_written_with_reasons(resolver, text):
     result = resolver.resolve(text, explain=True)
     check(result, text)
-    for name in {*BY_ENDING.values(), "pretty"} - {"knp" if result.lang == "hi" else ""}:
-        written = format_named(name).write(result, Options(threshold=0))
+    for name in FORMATS.keys() - {"knp" if result.lang == "hi" else ""}:
+        written = result.write(name, Formatting(threshold=0))
         if name == "jsonl":
             assert [json.loads(line)["text"] for line in written.splitlines()] == [json.loads(json.dumps(text))]
         if name == "knp" and written:

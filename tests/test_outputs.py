@@ -7,9 +7,8 @@ from conftest import TARO
 from rich.cells import cell_len
 
 from kosoado.core.document import Traits
-from kosoado.output import jsonl, pretty, tsv
-from kosoado.output.formats import Options
 from kosoado.lang.hi.edits import inflect
+from kosoado.output import tsv
 
 
 @pytest.mark.parametrize(
@@ -82,13 +81,13 @@ def test_records(full):
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "＝1", '"=1"', "a\t=1", "a\n=1"])
 def test_a_cell_never_turns_into_a_formula(classic, name):
     result = classic.resolve({"id": name, "text": TARO})
-    rows = list(csv.reader(io.StringIO(tsv.write(result, Options())), csv.excel_tab))
+    rows = list(csv.reader(io.StringIO(result.write("tsv")), csv.excel_tab))
     assert [len(row) for row in rows] == [len(tsv.COLUMNS)] * len(result.links)
     assert not any(cell.strip().startswith(tuple("=+-@＝")) for row in rows for cell in row)
 
 
 def test_the_terminal_view_aligns_wide_letters_and_drops_commands(classic):
-    lines = pretty.write(classic.resolve("Bobは\x1b本を買って、図書館で勉強した。"), Options()).splitlines()
+    lines = classic.resolve("Bobは\x1b本を買って、図書館で勉強した。").write("pretty").splitlines()
     assert len({cell_len(line) for line in lines if " = " in line}) == 1
     assert all(line.isprintable() for line in lines)
 
@@ -108,4 +107,4 @@ def test_text_stays_text_in_a_page(classic):
 def test_a_long_documents_json_line_is_whole(classic):
     result = classic.resolve(TARO * 400)
     assert len(result.links) > 1000
-    assert jsonl.write(result, Options()) == json.dumps(result.to_dict(), ensure_ascii=False) + "\n"
+    assert result.write("jsonl") == json.dumps(result.to_dict(), ensure_ascii=False) + "\n"

@@ -2,23 +2,23 @@ import re
 
 import numpy as np
 import pytest
-from conftest import TARO, answer, append, refusal, run
+from conftest import TARO, answer, append, call, parse, refusal, run
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kosoado import KnowledgeError, Resolver
+from kosoado.core.terms import ROLES
 from kosoado.db.folder import Folder
+from kosoado.lang import LANGUAGES, scopes
+from kosoado.resolver import knowledge_of
+from kosoado.rules import vocabulary
+from kosoado.rules.compiling import compile_rules
 from kosoado.scoring.conditions import Conditions
 from kosoado.scoring.link_rules import LinkRules
 from kosoado.scoring.trained import Models
-from kosoado.phrases.table import Table
-from kosoado.scoring.tasks import TASKS
-from kosoado.knowledge.base import KnowledgeBase
-from kosoado.rules import vocabulary
-from kosoado.rules.compiling import compile_rules
-from kosoado.syntax.parser import Parser, segment
+from kosoado.syntax.parser import Parser
 
-KNOWLEDGE, PARSER = KnowledgeBase(Folder()), Parser()
+KNOWLEDGE, PARSER = knowledge_of(Folder()), Parser()
 MODELS = Models(KNOWLEDGE)
 # Murata's figures: (possibility, value) for indefinite, definite and generic.
 PUBLISHED = (
@@ -30,22 +30,22 @@ VETO = '\n[[rule]]\nid = "mine"\nroles = ["ga"]\nwhen.candidate.word = "太郎"\
 
 def read(example, lang="ja"):
     """The example's table, and the phrase that each kind of bracket marks."""
-    table = Table(PARSER.parse([segment(re.sub(r"[][{}]", "", example), lang)]), lang, KNOWLEDGE)
+    table = LANGUAGES[lang].profile.table([parse(re.sub(r"[][{}]", "", example), lang, PARSER)], KNOWLEDGE)
     conditions = Conditions(table)
     if lang == "ja":
-        MODELS.properties("manual").decide(table, conditions)
+        conditions = MODELS.properties("manual").decide(conditions).conditions
     starts = np.array(
         [table.sentences[s].starts[phrase.start] for s, phrase in zip(table.sentence, table.phrases, strict=True)]
     )
     ends = {mark: len(re.sub(r"[][{}]", "", example.partition(mark)[0])) for mark in "]}" if mark in example}
-    return table, conditions, {mark: np.flatnonzero(starts < end)[-1] for mark, end in ends.items()}
+    return conditions.table, conditions, {mark: np.flatnonzero(starts < end)[-1] for mark, end in ends.items()}
 
 
 def fires(rule, example):
     table, conditions, marked = read(example, rule.lang)
     if not rule.roles:
         return conditions.of_phrases(rule.when)[marked["]"]]
-    task = next(task for task in TASKS[rule.lang] if rule.roles[0] in task.roles)
+    task = next(task for task in LANGUAGES[rule.lang].profile.tasks if ROLES[rule.roles[0]] in task.roles)
     (pairs,) = task.pairs(table, np.array([marked["]"]]))
     fired = LinkRules([rule], rule.lang, task, {}).fired(conditions, pairs)[:, 0]
     return fired[pairs.candidate == marked["}"] if "}" in marked else ~pairs.in_text].any()
@@ -94,7 +94,7 @@ def test_the_papers_fruit_totals_1_9_7_from_seven_rules():
     ],
 )
 def test_conditions(when, expected):
-    (rule,) = compile_rules(f'[[rule]]\nid = "a"\nwhen = {when}\ndefinite = [1, 1]', "a.toml")
+    (rule,) = compile_rules(f'[[rule]]\nid = "a"\nwhen = {when}\ndefinite = [1, 1]', "a.toml", scopes())
     assert fires(rule, "猫が来た。白い[猫]が魚を食べた。") == expected
 
 
@@ -120,7 +120,7 @@ def test_conditions(when, expected):
 )
 def test_a_fault_is_named_with_its_place(body, message):
     with pytest.raises(KnowledgeError, match=r"^a\.toml, ") as raised:
-        compile_rules(f'# mine\n[[rule]]\nid = "a"\n{body}\n', "a.toml")
+        compile_rules(f'# mine\n[[rule]]\nid = "a"\n{body}\n', "a.toml", scopes())
     assert message in str(raised.value)
 
 
@@ -153,7 +153,7 @@ CONDITIONS = st.recursive(
 )
 def test_any_rule_is_refused_clearly_or_runs(when, outcome, noise):
     try:
-        rules = compile_rules(f'[[rule]]\nid = "a"\nwhen = {when}\n{outcome}\n{noise}', "a.toml")
+        rules = compile_rules(f'[[rule]]\nid = "a"\nwhen = {when}\n{outcome}\n{noise}', "a.toml", scopes())
     except KnowledgeError as error:
         assert str(error).startswith("a.toml, line ")
     else:
@@ -163,7 +163,7 @@ def test_any_rule_is_refused_clearly_or_runs(when, outcome, noise):
 @given(st.text())
 def test_any_text_is_refused_clearly_or_has_no_rules(text):
     try:
-        assert compile_rules(text, "a.toml") == []
+        assert compile_rules(text, "a.toml", scopes()) == []
     except KnowledgeError as error:
         assert str(error).startswith("a.toml, line ")
 
@@ -195,13 +195,9 @@ def test_a_new_property_rule_counts_at_once(kb, options, figures):
 
 
 def test_a_changed_value_counts_at_once(kb):
-    path = kb / "rules/ja-links.toml"
-    path.write_text(
-        re.sub(
-            r'(id = "object-carries-on".*?link = )\[1, 1\]', r"\1[1, -20]", path.read_text("utf-8"), flags=re.DOTALL
-        ),
-        "utf-8",
-    )
+    shipped = call("kb", "shipped", "rules/ja-links.toml").stdout
+    rule = next(rule for rule in shipped.split("[[rule]]") if 'id = "object-carries-on"' in rule)
+    append(kb / "rules/ja-links.toml", "[[rule]]" + rule.replace("link = [1, 1]", "link = [1, -20]"))
     assert answer(Resolver(kb=kb).resolve(TARO), "読んだ", "wo") != "本"
 
 

@@ -2,8 +2,7 @@ import unicodedata
 
 import pytest
 
-from kosoado.core.text import language_of
-from kosoado.syntax.parser import segment
+from kosoado.lang import LANGUAGES, language_of, segment
 
 
 def sentences(text, **options):
@@ -88,4 +87,4 @@ def test_an_overlong_sentence_is_split_and_loses_nothing(text):
     ("text", "lang"), [("猫", "ja"), ("बिल्ली", "hi"), ("A cat, 12.", None), ("ヒンディー語で猫はबिल्लीという。", "ja")]
 )
 def test_language_is_told_by_script(text, lang):
-    assert language_of(text) == lang
+    assert language_of(text) is LANGUAGES.get(lang)

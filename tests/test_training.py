@@ -3,13 +3,13 @@ import random
 import re
 
 import pytest
-from conftest import DATA, MOHAN, TARO, answer, call, refusal, run
+from conftest import DATA, MOHAN, TARO, answer, call, parse, refusal, run
 
 from kosoado import Resolver
 from kosoado.db.folder import Folder
-from kosoado.knowledge.base import KnowledgeBase
-from kosoado.syntax.parser import Parser, segment
 from kosoado.evaluation.guard import guard_set
+from kosoado.resolver import knowledge_of
+from kosoado.syntax.parser import Parser
 
 trainers = pytest.mark.trainers
 
@@ -194,14 +194,12 @@ def test_the_hindi_parser_learns_from_the_treebank_format(kb, tmp_path):
     )
     (tmp_path / "treebank.dat").write_text((sentence + "\n") * 20, "utf-8")
     train(kb, tmp_path / "treebank.dat", "--part", "hindi-parser", "--from-scratch", "--epochs", 30)
-    (parsed,) = Parser(Folder(kb)).parse([segment("राम गया।")])[0].sentences
+    (parsed,) = parse("राम गया।", parser=Parser(Folder(kb))).sentences
     assert ([word.pos for word in parsed.words], parsed.word_parents) == (["NNP", "VM", "SYM"], [1, -1, 1])
 
 
 @trainers
 def test_a_store_can_start_from_a_thesaurus(kb):
-    from kosoado.knowledge.building import build
-    from kosoado.knowledge.corpus import Corpus
     from kosoado.training.thesaurus import write_thesaurus
 
     senses = {"犬": ["dog"], "猫": ["cat"], "本": ["book"], "雑誌": ["magazine"]}
@@ -210,8 +208,8 @@ def test_a_store_can_start_from_a_thesaurus(kb):
     )
     for rules in kb.glob("rules/*.toml"):
         rules.write_text("")
-    build(Folder(kb), Corpus([DATA / "tiny.knp"]), jobs=1)
-    knowledge = KnowledgeBase(Folder(kb))
+    assert call("kb", "build", kb, DATA / "tiny.knp", "--jobs", 1).returncode == 0
+    knowledge = knowledge_of(Folder(kb))
     assert knowledge.noun("犬").classes == [["dog", "animal"]]
     assert knowledge.similarity("犬", "猫") > knowledge.similarity("犬", "本")
 
