@@ -1,6 +1,8 @@
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -80,6 +82,11 @@ def answer(result, anaphor, role):
     """The antecedent's text or the exophor, for the last anaphor with this text."""
     links = [link for link in result.links if link.anaphor.text == anaphor and (link.role or link.kind) == role]
     return (links[-1].antecedent.text if links[-1].antecedent else links[-1].exophor) if links else None
+
+
+def execute(kb, statement):
+    with closing(sqlite3.connect(kb / "knowledge.sqlite")) as connection, connection:
+        connection.execute(statement)
 
 
 def append(path, text):

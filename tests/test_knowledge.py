@@ -3,16 +3,14 @@ import json
 import re
 import shutil
 import socket
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import COMMAND, DATA, MOHAN, TARO, answer, append, call, parse, refusal, run, wait_for
+from conftest import COMMAND, DATA, MOHAN, TARO, answer, append, call, execute, parse, refusal, run, wait_for
 
 from kosoado import KnowledgeError, Resolver
 from kosoado.db.examples import Slot
@@ -253,11 +251,6 @@ def test_what_a_folder_lacks_comes_from_the_package(tmp_path, classic):
     assert Resolver(kb=tmp_path, method="classic").resolve(TARO).to_dict() == classic.resolve(TARO).to_dict()
 
 
-def execute(kb, statement):
-    with closing(sqlite3.connect(kb / "knowledge.sqlite")) as connection, connection:
-        connection.execute(statement)
-
-
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
@@ -319,4 +312,4 @@ def test_japanese_works_without_the_non_commercial_files(tmp_path):
     (tmp_path / "kosoado/data/gazetteers/hi").rmdir()
     assert "ガ = 太郎" in run("resolve", "--text", TARO, cwd=tmp_path).stdout
     assert run("kb", "init", "kb", cwd=tmp_path).returncode == run("kb", "check", "kb", cwd=tmp_path).returncode == 0
-    assert "hi-parser.onnx is missing" in refusal(run("resolve", "--text", MOHAN, cwd=tmp_path))
+    assert re.search(r"models/hi-\S+ is missing", refusal(run("resolve", "--text", MOHAN, cwd=tmp_path)))

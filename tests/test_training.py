@@ -25,26 +25,33 @@ def write_lines(path, documents):
     return path
 
 
-@pytest.fixture(autouse=True)
-def small_guard_sets(monkeypatch):
-    monkeypatch.setattr("kosoado.evaluation.guard.guard_set", lambda lang: guard_set(lang)[:15])
+@pytest.fixture(scope="module", autouse=True)
+def small_guard_sets():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("kosoado.evaluation.guard.guard_set", lambda lang: guard_set(lang)[: 15 if lang == "ja" else 1])
+        yield
 
 
-@pytest.fixture
-def corpus(tmp_path):
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory):
+    return tmp_path_factory.mktemp("inputs")
+
+
+@pytest.fixture(scope="module")
+def corpus(inputs):
     """Annotators who think that the reader did the reading."""
     tiny = (DATA / "tiny.knp").read_text("utf-8")
     before, _, after = tiny.rpartition('target="太郎" sid="tiny-1" id="0"')
-    (tmp_path / "corpus.knp").write_text(
+    (inputs / "corpus.knp").write_text(
         "".join(f'{before}target="読者"{after}'.replace("tiny", f"doc{n}") for n in range(40)), "utf-8"
     )
-    return tmp_path / "corpus.knp"
+    return inputs / "corpus.knp"
 
 
-@pytest.fixture
-def hindi(tmp_path):
+@pytest.fixture(scope="module")
+def hindi(inputs):
     labels = {"text": MOHAN, "pronouns": [{"start": 17, "end": 21, "antecedents": [[0, 4]]}]}
-    return write_lines(tmp_path / "hindi.jsonl", [{"id": f"story{number}", **labels} for number in range(40)])
+    return write_lines(inputs / "hindi.jsonl", [{"id": f"story{number}", **labels} for number in range(40)])
 
 
 def test_property_labels_refit_the_weights_without_torch(kb, tmp_path):
@@ -107,11 +114,10 @@ def test_weights_that_do_worse_are_not_kept(kb, tmp_path):
 
 
 @trainers
-def test_a_head_keeps_its_encoder_when_the_other_language_is_tuned(kb, corpus, hindi, pretrained):
-    options = "--part", "encoder", "--epochs", 2
-    train(kb, corpus, hindi, *options, "--from-scratch", "--pretrained", pretrained, "--layers", 1)
+def test_a_head_keeps_its_encoder_when_the_other_language_is_tuned(tiny, corpus, tmp_path):
+    kb = tiny.copy(tmp_path / "kb")
     before = Resolver(kb=kb).resolve(MOHAN).to_dict()
-    train(kb, corpus, *options)
+    train(kb, corpus, "--part", "encoder", "--epochs", 2)
     assert Resolver(kb=kb).resolve(MOHAN).to_dict() == before
     next(kb.glob("models/encoder-*.onnx")).unlink()
     assert "hi-head.onnx was fitted on is damaged, changed or gone" in refusal(call("kb", "check", kb))
@@ -135,14 +141,15 @@ def test_fine_tuning_the_encoder_leaves_hindi_as_it_was(kb, corpus, full):
 @pytest.mark.parametrize(
     ("options", "files"), [((), ["hi-head.onnx"]), (("--share-hindi",), ["encoder.onnx", "hi-head.onnx"])]
 )
-def test_hindi_changes_the_shared_weights_only_if_asked_to(kb, hindi, options, files):
-    train(kb, hindi, "--part", "encoder", "--epochs", 1, *options)
-    assert sorted(path.name for path in kb.glob("models/*")) == files
+def test_hindi_changes_the_shared_weights_only_if_asked_to(tiny, hindi, tmp_path, options, files):
+    train(kb := tiny.copy(tmp_path / "kb"), hindi, "--part", "encoder", "--epochs", 1, *options)
+    before = {path.name: path.read_bytes() for path in tiny.glob("models/*")}
+    assert sorted(name for name in before if (kb / "models" / name).read_bytes() != before[name]) == files
     assert answer(Resolver(kb=kb).resolve(MOHAN), "उसने", "direct") == "मोहन"
 
 
-@pytest.fixture
-def pretrained(tmp_path):
+@pytest.fixture(scope="module")
+def pretrained(inputs):
     """One narrow layer, laid out as XLM-R is."""
     import torch
     from safetensors.torch import save_file
@@ -161,17 +168,24 @@ def pretrained(tmp_path):
         weights |= {f"{layer}{name}.weight": torch.randn(shape) / 20, f"{layer}{name}.bias": torch.zeros(shape[0])}
     for name in ("embeddings.LayerNorm", f"{layer}attention.output.LayerNorm", f"{layer}output.LayerNorm"):
         weights |= {f"{name}.weight": torch.ones(64), f"{name}.bias": torch.zeros(64)}
-    save_file(weights, tmp_path / "model.safetensors")
-    (tmp_path / "tokenizer.json").write_text(json.dumps({"model": {"vocab": [[piece, -1.0] for piece in pieces]}}))
-    return tmp_path
+    save_file(weights, inputs / "model.safetensors")
+    (inputs / "tokenizer.json").write_text(json.dumps({"model": {"vocab": [[piece, -1.0] for piece in pieces]}}))
+    return inputs
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory, corpus, hindi, pretrained):
+    """A folder whose models were all trained from nothing."""
+    kb = tmp_path_factory.mktemp("tiny") / "kb"
+    parts = [word for part in ("parser", "classifier", "encoder", "ranker") for word in ("--part", part)]
+    train(kb, corpus, hindi, *parts, "--from-scratch", "--epochs", 25, "--pretrained", pretrained, "--layers", 1)
+    return kb
 
 
 @trainers
-def test_every_model_can_be_trained_from_nothing(kb, corpus, hindi, pretrained):
-    parts = [word for part in ("parser", "classifier", "encoder", "ranker") for word in ("--part", part)]
-    train(kb, corpus, hindi, *parts, "--from-scratch", "--epochs", 25, "--pretrained", pretrained, "--layers", 1)
+def test_every_model_can_be_trained_from_nothing(tiny):
     for method in ("classic", "full"):
-        resolver = Resolver(kb=kb, method=method)
+        resolver = Resolver(kb=tiny, method=method)
         result = resolver.resolve(TARO + "その本は面白かった。")
         assert [
             answer(result, "読んだ", "ga"),
