@@ -71,6 +71,8 @@ def _encoding_of(sample: bytes, path: Path) -> str:
 
     found = chardet.detect(sample, max_bytes=_SAMPLE, include_encodings=_ENCODINGS, no_match_encoding=None)
     if found["encoding"] is None:
+        if all(32 <= byte < 127 for byte in b"".join(sample.split())):  # too little for chardet, such as a blank line
+            return "utf-8"
         raise InputError(
             f"{name_of(path)} is not text in Unicode, Shift_JIS, EUC-JP or ISO-2022-JP; if it is text, {_CURE}"
         )
