@@ -78,7 +78,8 @@ class Scorer:
         for task in self.rules:
             for pairs in task.pairs(self.table, np.flatnonzero(self.table.determiner >= 0)) if task.contest else ():
                 scored = self.score(task, pairs, embedded)
-                yield task.contest(pairs, scored.features, scored.classic + scored.verdicts.edited, ~scored.possible)  # type: ignore[misc]
+                scores = (scored.classic + scored.verdicts.edited)[:, _contested(task)]
+                yield task.contest(pairs, scored.features, scores, ~scored.possible)  # type: ignore[misc]
 
     def shortlist(self, encoding: Encoding | None, tournaments: Callable[[], Tournaments]) -> tuple[Shortlist, Outcome]:
         embedded = self.embed()
@@ -116,7 +117,8 @@ class Scorer:
         if task.contest:
             at = look_up(outcome.anaphors, np.arange(len(outcome.anaphors)), pairs.anaphor, -1)
             rows = np.flatnonzero((at >= 0) & pairs.in_text)
-            tournament[rows] = outcome.types[at[rows], :2] * (outcome.antecedents[at[rows]] == pairs.other[rows, None])
+            has_won = outcome.antecedents[at[rows]] == pairs.other[rows, None]
+            tournament[np.ix_(rows, _contested(task))] = outcome.types[at[rows], :2] * has_won
         is_link = (pairs.candidate != Exophor.NONE)[:, None]
         kept = (np.maximum(classic, encoder) + verdicts.edited > _LEAST) | (tournament > 0) | self.keeps_all(task)
         # A rule that counts against the favourite must leave the others in the running.
@@ -142,6 +144,11 @@ class Scorer:
         by_frames = of_slot("similarity", "thesaurus similarity"), of_slot("association"), of_slot("has")
         columns = [pairs.anaphor[rows], np.array(task.roles)[roles], pairs.candidate[rows], *by_role, *by_frames]
         return Shortlist(*columns)
+
+
+def _contested(task: Task) -> list[int]:
+    """Where the task has the tournaments' roles."""
+    return [task.roles.index(role) for role in (Role.DIRECT, Role.INDIRECT)]
 
 
 def _normalised(scores: np.ndarray, possible: np.ndarray, pairs: Pairs) -> np.ndarray:
