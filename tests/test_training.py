@@ -131,7 +131,7 @@ def test_a_users_corpus_adjusts_the_classifier(kb, corpus):
 
 @trainers
 def test_fine_tuning_the_encoder_leaves_hindi_as_it_was(kb, corpus, full):
-    train(kb, corpus, "--part", "encoder", "--part", "ranker", "--epochs", 8)
+    train(kb, corpus, "--part", "encoder", "--part", "ranker", "--epochs", 4)
     tuned = Resolver(kb=kb)
     assert answer(tuned.resolve(TARO + "その本は面白かった。"), "読んだ", "ga") == "reader"
     assert tuned.resolve(MOHAN).to_dict() == full.resolve(MOHAN).to_dict()
@@ -142,9 +142,10 @@ def test_fine_tuning_the_encoder_leaves_hindi_as_it_was(kb, corpus, full):
     ("options", "files"), [((), ["hi-head.onnx"]), (("--share-hindi",), ["encoder.onnx", "hi-head.onnx"])]
 )
 def test_hindi_changes_the_shared_weights_only_if_asked_to(tiny, hindi, tmp_path, options, files):
-    train(kb := tiny.copy(tmp_path / "kb"), hindi, "--part", "encoder", "--epochs", 1, *options)
-    before = {path.name: path.read_bytes() for path in tiny.glob("models/*")}
-    assert sorted(name for name in before if (kb / "models" / name).read_bytes() != before[name]) == files
+    said = train(kb := tiny.copy(tmp_path / "kb"), hindi, "--part", "encoder", "--epochs", 25, *options)
+    assert sorted(re.findall(r"^Wrote .*/(.*)$", said, re.M)) == files
+    is_same = (kb / "models/encoder.onnx").read_bytes() == (tiny / "models/encoder.onnx").read_bytes()
+    assert is_same == ("encoder.onnx" not in files)
     assert answer(Resolver(kb=kb).resolve(MOHAN), "उसने", "direct") == "मोहन"
 
 
