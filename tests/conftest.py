@@ -1,6 +1,8 @@
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,8 @@ from typer.testing import CliRunner
 from kosoado import KosoadoError, Resolver
 from kosoado.cli import app
 from kosoado.db.folder import Folder
+from kosoado.lang import LANGUAGES, segment
+from kosoado.syntax.parser import Parser
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -55,6 +59,11 @@ def call(*arguments, stdin=""):
     return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr + message)
 
 
+def parse(text, lang=None, parser=None):
+    document = segment(text, lang)
+    return (parser or Parser()).parse([document], LANGUAGES[document.lang].grammar)[0]
+
+
 def wait_for(condition):
     for _ in range(2400):
         if found := condition():
@@ -73,6 +82,11 @@ def answer(result, anaphor, role):
     """The antecedent's text or the exophor, for the last anaphor with this text."""
     links = [link for link in result.links if link.anaphor.text == anaphor and (link.role or link.kind) == role]
     return (links[-1].antecedent.text if links[-1].antecedent else links[-1].exophor) if links else None
+
+
+def execute(kb, statement):
+    with closing(sqlite3.connect(kb / "knowledge.sqlite")) as connection, connection:
+        connection.execute(statement)
 
 
 def append(path, text):
