@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from kosoado.resolver import Resolver
     from kosoado.result import Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Entity",
     "InputError",

@@ -13,6 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from kosoado.core.document import Document, Phrase, Sentence, Word
+from kosoado.core.prose import Prose
 from kosoado.discourse.decisions import Decision
 from kosoado.discourse.findings import linked
 from kosoado.lang import LANGUAGES, scopes
@@ -97,7 +98,7 @@ def document(*notations, lang="ja"):
         if lang == "hi":
             sentence.word_parents, sentence.word_relations = zip(*_word_arcs(words, phrases), strict=True)
         sentences.append(sentence)
-    return Document(text=text, lang=lang, sentences=sentences, is_spaced=is_spaced)
+    return Document(prose=Prose(text), lang=lang, sentences=sentences, is_spaced=is_spaced)
 
 
 def table_of(*documents, gazetteers=None):

@@ -63,6 +63,7 @@ def test_text_in_neither_language_gives_an_empty_result(classic):
         "links": [],
         "noun_phrases": [],
         "entities": [],
+        "utterances": [],
     }
 
 

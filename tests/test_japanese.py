@@ -68,6 +68,7 @@ def test_a_link_has_the_documented_form(resolver):
         "antecedent": {"start": 0, "end": 2, "text": "太郎", "head": [0, 2]},
         "exophor": None,
         "entity": 0,
+        "party": None,
     }
 
 

@@ -3,6 +3,7 @@ from conftest import DATA
 
 from kosoado import Link, Result, Span
 from kosoado.core.document import Document
+from kosoado.core.prose import Prose
 from kosoado.evaluation.metrics import Scores
 from kosoado.training.knp_corpus import gold_of
 
@@ -21,7 +22,7 @@ def test_figures_by_hand():
         Link("zero", "wo", 0.9, span("読んだ"), span("本"), None),
     ]
     scores = Scores()
-    scores.add(GOLD, Result("tiny", Document(GOLD["text"], "ja"), links))
+    scores.add(GOLD, Result("tiny", Document(Prose(GOLD["text"]), "ja"), links))
     figures = scores.figures()
     # Two of three links are right, of five arguments; one of two zeros; one of two hidden cases.
     expected = {

@@ -38,27 +38,16 @@ def identity(file: Path | int) -> tuple[int, int] | None:
 def without_output(files: Iterable[File], output: Path | None, skipped: list[tuple[str, str]]) -> list[File]:
     """Output that an earlier run left inside an input folder is no input. Any other input is never written over."""
     written, kept = identity(output or 1), []
-    is_folder = output is not None and output.is_dir()
     for file in files:
-        is_inside = is_folder and file.is_in_folder and output and _holds(output, file)
-        if not is_inside and not (written and identity(file.path) == written):
+        if not (written and identity(file.path) == written):
             kept.append(file)
-        elif is_inside or (file.is_in_folder and file.kind in ("jsonl", "csv", "tsv") and _is_our_output(file.path)):
+        elif file.is_in_folder and file.kind in ("jsonl", "csv", "tsv") and _is_our_output(file.path):
             skipped.append((file.name, "it is output"))
         else:
             raise InputError(
                 f"{output or 'standard output'} is also an input, and would be spoilt: choose another file"
             )
     return kept
-
-
-def _holds(output: Path, file: File) -> bool:
-    root = file.path.resolve().parents[file.name.count("/")] if not file.path.is_symlink() else output.resolve()
-    return (
-        output.resolve() != root
-        and output.resolve().is_relative_to(root)
-        and file.path.resolve().is_relative_to(output.resolve())
-    )
 
 
 def _is_our_output(path: Path) -> bool:

@@ -16,6 +16,7 @@ class Script(NamedTuple):
     continues: Callable[[str], object] = lambda _: False  # a line that stops in mid-sentence
     is_speech: Callable[[str], object] = lambda _: True  # a sentence, and no mere value of a field
     is_talk: Callable[[str], object] = lambda _: False  # said to someone
+    is_polite: Callable[[str], object] = lambda _: False
     label_kind: Callable[[str], str] = lambda _: "unknown"  # person, field, thing or unknown
     is_prose: Callable[[str], object] = lambda _: False  # a table's cell
 

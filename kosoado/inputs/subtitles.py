@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import webvtt
 
@@ -43,7 +44,8 @@ def _cues(text: str, is_vtt: bool) -> Iterator[tuple[webvtt.Caption, list[Offset
     if len(captions) != len(timings):
         raise InputError(f"line 1: {len(timings)} timing lines make {len(captions)} cues; part them with blank lines")
     for caption, timing in zip(captions, timings, strict=True):
-        yield caption, [line.span(1) for line in lines[timing + 1 : timing + 1 + len(caption.lines)]]
+        following = (lines[index] for index in range(timing + 1, len(lines)) if lines[index][1].strip())
+        yield caption, [line.span(1) for line in islice(following, sum(bool(line.strip()) for line in caption.lines))]
 
 
 def read(text: str, script: Script) -> Prose:

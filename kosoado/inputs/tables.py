@@ -125,13 +125,10 @@ def documents_of(rows: Rows, columns: Columns, where: str) -> Iterator[Row]:
     widths = Counter(len(row) for _, row in body)
     usual = max((width for width, count in widths.items() if count > len(body) / 2), default=0)
     header = _names(sample[first][1], usual)
-    if (
-        not columns.text
-        and any(map(_DATUM.fullmatch, sample[first][1]))
-        and any(map(columns.is_prose, sample[first][1]))
-    ):
+    top = sample[first][1]
+    if not columns.text and any(map(columns.is_prose, top)) and (len(header) == 1 or any(map(_DATUM.fullmatch, top))):
         raise InputError(
-            f"{where}, line {sample[first][0]}: the first row looks like data; add a row that names the columns"
+            f"{where}, line {sample[first][0]}: the first row looks like data; add a header, or --column if it is one"
         )
     text = (
         _place(header, columns.text, where)
@@ -187,9 +184,8 @@ def _prose_column(header: list[str], rows: list[list[str]], columns: Columns, wh
     cells = [[row[place] for row in rows if place < len(row) and row[place]] for place in range(len(header))]
     found = [place for place, own in enumerate(cells) if 4 * sum(map(bool, map(columns.is_prose, own))) > len(own)]
     if len(found) > 1:
-        raise InputError(
-            f"{where} has prose in several columns: choose one of {', '.join(header[place] for place in found)} with --column"
-        )
+        names = ", ".join(header[place] for place in found)
+        raise InputError(f"{where} has prose in several columns: choose one of {names} with --column")
     if not found:
         raise NoProse(
             f"{where} has no column of Japanese or Hindi prose: choose one of {', '.join(header[:30])} with --column"

@@ -17,12 +17,12 @@ _NAME = rf"(?![\d#>*-]){_LETTER}{{1,20}}(?:[ 　]{_LETTER}{{1,15}}){{0,2}}?"
 _ASIDE = r"(?: ?[（(](?P<{}>[^（）()\n]{{1,30}})[）)])?"
 _LINE_START = re.compile(
     rf"[\ufeff \t　]*(?P<time>[\[(（［]{_TIME}[\])）］][ \t　]*"
-    rf"|{_TIME}(?:\s*[-~〜～]\s*{_CLOCK})?(?: - |[ \t　]+(?![にのはかまで頃ご]|बजे|पर |से )|$))?"
+    rf"|{_TIME}(?:\s*[-~〜～]\s*{_CLOCK})?(?: - |\t|[ \t　]+(?![にのはかまで頃ご]|बजे|पर |से )|$))?"
     rf"(?:(?<=\t)(?P<chat>[^\t]{{1,30}})\t"
     rf"|[○◯〇](?P<minutes>{_NAME}){_ASIDE.format('member')}(?:[　 \t：:]+|$)"
     rf"|(?:[-*・] ?)?(?:[【\[](?P<bracket>{_NAME})[】\]](?!\()[：:]?"
     rf"|(?P<colon>{_NAME}){_ASIDE.format('note')} ?(?:：|:(?!//|\d)))[ \t　]*"
-    rf"|(?P<script>{_NAME}){_ASIDE.format('direction')}[ 　]?「(?=.*」\s*$))?"
+    rf"|(?P<script>{_LETTER}{{1,10}}){_ASIDE.format('direction')}[ 　]?「(?=.*」\s*$))?"
 )
 _STYLES = ("chat", "minutes", "bracket", "colon", "script")
 _RULE = re.compile(r"#{1,6}\s|[\s]*[-=_＝━─―*＊◇]{3,}\s*$|[■□◆◇●【]")
@@ -46,7 +46,7 @@ def _lines(text: str, script: Script) -> Iterable[_Line]:
         assert found
         time_end = found.end("time") if found["time"] else start
         style = next((style for style in _STYLES if found[style]), "")
-        if not style or (style == "chat" and not found["time"]) or script.continues(found[style]):
+        if not style or (not found["time"] if style == "chat" else script.continues(found[style])):
             yield _Line(start, time_end, end, line.end(), time_end)
             continue
         # In minutes, an office has its holder in brackets.
@@ -56,7 +56,7 @@ def _lines(text: str, script: Script) -> Iterable[_Line]:
 
 
 def _speakers(text: str, lines: list[_Line], script: Script) -> set[str]:
-    """A person who says a sentence is a speaker. Any other label must take turns in what reads as talk."""
+    """A person who says a sentence is a speaker. The less a label looks like one, the more it must talk."""
     said: dict[str, list[str]] = {}
     sure: set[str] = set()
     for line, following in pairwise([*lines, lines[-1]]):
@@ -70,18 +70,15 @@ def _speakers(text: str, lines: list[_Line], script: Script) -> set[str]:
     talking = {name for name in speaking if any(map(script.is_talk, said[name]))}
     order = [line.name for line in lines if line.name in speaking]
     turns = Counter(name for name, before in zip(order, ["", *order], strict=False) if name != before)
-    unknown = {name for name in speaking if kinds[name] == "unknown" and (name in talking or len(name) == 1)}
+    unknown = {name for name in speaking if kinds[name] == "unknown"}
+    addressing = {name for name in unknown if name in talking or any(map(script.is_polite, said[name]))}
+    returning = {name for name in speaking if turns[name] > 1}
     if people:
-        return (
-            people
-            | unknown
-            | {name for name in speaking if turns[name] > 1 and (name in talking or kinds[name] == "unknown")}
-        )
-    is_dialogue = len(speaking) > 1 and (len(unknown) > 1 or (talking and max(turns.values()) > 1))
+        return people | addressing | (returning & (talking | unknown))
+    is_dialogue = len(addressing | talking) > 1 or (len(speaking) > 1 and returning & (talking | addressing))
+    is_list = len(speaking) > 4 and not returning and 2 * len(talking) < len(speaking)
     return (
-        {name for name in speaking if turns[name] > 1 or kinds[name] == "unknown" or name in talking}
-        if is_dialogue
-        else set()
+        returning | addressing | talking | (unknown if returning else set()) if is_dialogue and not is_list else set()
     )
 
 

@@ -88,7 +88,7 @@ def _fit_tournament(cases: Cases, used: np.ndarray) -> np.ndarray:
     scales = np.where(left == 0, 1, _CROSS_SCALE).astype(np.float32)
     crosses = np.zeros((match.shape[1], match.shape[1]))
     if len(set(winners > rivals)) == 2:
-        model = LogisticRegression(C=0.1, fit_intercept=False, max_iter=200, tol=3e-4)
+        model = LogisticRegression(alpha=10, fit_intercept=False, max_iter=200, tol=3e-4)
         crosses[left, right] = model.fit(match[:, left] * match[:, right] * scales, winners > rivals).coef_[0] * scales
     return crosses
 

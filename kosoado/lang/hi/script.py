@@ -25,4 +25,4 @@ def _label_kind(label: str) -> str:
     return "person" if _TITLES.intersection(bare.split()) else "unknown"
 
 
-SCRIPT = Script(_CONTINUES.search, _SPEECH.search, _TALK.search, _label_kind, _PROSE.search)
+SCRIPT = Script(_CONTINUES.search, _SPEECH.search, _TALK.search, label_kind=_label_kind, is_prose=_PROSE.search)

@@ -13,8 +13,10 @@ _FIELDS, _TITLES = LISTS.words("field_labels"), tuple(LISTS.words("titles"))
 _CONTINUES = re.compile(r"(?:[、，,「『（(→➡を]|[^ぁ-ん][はがにのともへで]|[にでとへ][はもの]|[^ぁ-ん]から)$")
 _SPEECH = re.compile(r"[。．！？!?…｡]|[ぁ-ん][ー〜～wｗ♪」.]*\s*$|[ぁ-ん]{4}|\.\s*$")
 _TALK = re.compile(
-    r"[？?！!]|[ねよなわか][ぇえあー〜]*(?:[。、…]|\s*$)|^(?:はい|ええ|うん|いいえ|いや)|私|僕|俺|ありがとう|お願いします|こんにちは|おはよう"
+    r"[？?！!]|(?<=[ぁ-ん])[ねよなわか][ぇえあー〜]*(?:[。…]|\s*$)|^(?:はい|ええ|うん|いいえ|いや)|私|僕|俺|ありがとう|お願いします|こんにちは|おはよう"
 )
+_POLITE = re.compile(r"(?:[でま]す|[でま]した|ません|ましょう|ください)[かがねよ]?(?:[。．、]|\s*$)")
+_CLAUSE = re.compile(r"[一-鿿ァ-ー][をはが][^ぁ-ん]|を")
 _PROSE = re.compile(
     r"[ぁ-んァ-ー一-鿿ｦ-ﾟ][」）)]?[。！？｡]|^(?=.{8})(?=.*[^ぁ-ん][がをはにで]).*[ぁ-ん]\W*$|^(?=.{25}).*[ぁ-ん]{3}",
     re.MULTILINE,
@@ -34,14 +36,17 @@ def _label_kind(label: str) -> str:
     if bare.lower() in _FIELDS or not (text := normalise(Mapped.of(label))).text:
         return "field"
     words = split_words(Segment(text, (0, 0))).words
-    last = words[-1]
-    if bare.rstrip("ABCDEF").endswith(_TITLES) or any(word.subpos == "人名" and word.reading for word in words):
-        return "person" if not any(word.pos == "助詞" for word in words[1:-1]) else "unknown"
-    categories = set(last.category.split(";"))
-    if len(words) <= 3 and (categories & AGENT_CATEGORIES or last.subpos == "地名"):
-        return "person" if "人" in categories else "unknown"
+    last, categories = words[-1], set(words[-1].category.split(";"))
+    if _CLAUSE.search(bare):
+        return "field"
+    if bare.rstrip("ABCDEF").endswith(_TITLES) or (len(words) == 1 and last.subpos == "人名" and last.reading):
+        return "person"
+    if any(word.subpos == "人名" for word in words) or categories & AGENT_CATEGORIES or last.subpos == "地名":
+        return "thing" if bare.isascii() and len(bare) > 1 else "unknown"
     is_abstract = last.subpos in ("サ変名詞", "時相名詞") or categories & {"抽象物", "時間", "数量"}
-    return "field" if is_abstract and last.text >= "一" and len(bare) > 1 else "thing" if last.category else "unknown"
+    if (is_abstract and last.text >= "一" and len(bare) > 1) or (any(map(str.isdigit, label)) and not bare.isascii()):
+        return "field"
+    return "thing" if last.category or (bare.isascii() and len(bare) > 1) else "unknown"
 
 
-SCRIPT = Script(_CONTINUES.search, _SPEECH.search, _TALK.search, _label_kind, _PROSE.search)
+SCRIPT = Script(_CONTINUES.search, _SPEECH.search, _TALK.search, _POLITE.search, _label_kind, _PROSE.search)

@@ -38,15 +38,13 @@ _NOISE = re.compile(
     rf"|[^{_PLAIN}!-~…“”])"
 )
 _WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
-_NAMES = "|".join(re.escape(name.replace("!", "！")) for name in LISTS["names_with_stops"].split())
+_NAMES = "|".join(re.escape(name.translate(_WIDEN)) for name in LISTS["names_with_stops"].split())
 _PARTICLE = r"(?:を|[のがはにへもで](?=[^ぁ-んー、。…！？]))"
 # What is one noun whatever the dictionary makes of it: a name with a stop in it, and a Latin word with digits or signs.
 _WHOLE_WORD = re.compile(
-    rf"(?:{{}})(?![。！？])|(?:[ァ-ー]{{{{2,20}}}}[一-鿿]?|[Ａ-Ｚ][Ａ-ｚ]{{{{1,20}}}})[。！]{{{{1,2}}}}(?={_PARTICLE})"
-    r"|(?<=[はがをのにでと])[Ａ-Ｚ][ａ-ｚ]{{2,20}}！(?=[ァ-ヶ])"
-    r"|(?<![Ａ-Ｚａ-ｚ０-９])[Ａ-Ｚａ-ｚ]+(?:(?:[０-９]+|＿|[．－](?=[ａ-ｚ]))[Ａ-Ｚａ-ｚ]+)+[０-９]*".format(
-        _NAMES.translate(_WIDEN)
-    )
+    rf"(?:{_NAMES})(?![。！？]|$)|(?:[ァ-ー]{{2,20}}[一-鿿]?|[Ａ-Ｚ][Ａ-ｚ]{{1,20}})[。！]{{1,2}}(?={_PARTICLE})"
+    r"|(?<=[はがをのにでと])[Ａ-Ｚ][ａ-ｚ]{2,20}！(?=[ァ-ヶ])"
+    r"|(?<![Ａ-Ｚａ-ｚ０-９])[Ａ-Ｚａ-ｚ]+(?:(?:[０-９]+|＿|[．－](?=[ａ-ｚ]))[Ａ-Ｚａ-ｚ]+)+[０-９]*"
 )
 _ASCII_QUOTATION = re.compile(rf"＂([^＂]{{1,{_MAX_QUOTATION}}})＂")
 # After a number or a Latin word, where the line has no 。: 価格は1200.次の日
