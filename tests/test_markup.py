@@ -341,3 +341,16 @@ def test_a_code_span_is_one_noun(classic, text):
 def test_what_cannot_be_read_is_refused_with_its_line(classic, text, markup, message):
     with pytest.raises(InputError, match=message):
         classic.resolve(text, markup=markup)
+
+
+@pytest.mark.parametrize("item", ["- {}\n", "| {} |\n|-|\n\n"])
+def test_a_subject_is_not_carried_down_a_list_or_a_table(full, item):
+    text = "太郎は本を買った。\n\n" + "".join(map(item.format, ["家で読んだ。", "夕食を作った。", "風呂に入った。"]))
+    assert (
+        "太郎が"
+        in full.resolve(text.replace("- ", "").replace("|", ""), markup="text").rewrite(threshold=0).sentences[-1]
+    )
+    assert [
+        sentence.startswith("太郎が")
+        for sentence in full.resolve(text, markup="markdown").rewrite(threshold=0).sentences[1:]
+    ] == [True, False, False]

@@ -93,6 +93,8 @@ def test_a_test_split_is_never_trained_on(kb, tmp_path):
         ({"anaphors": [{"start": 0, "end": 1, "kind": "zero", "entity": 2}]}, 'indexes "entities"'),
         ({"anaphors": [{"start": 0, "end": 1, "kind": "zero", "exophor": "me"}]}, "unknown exophor"),
         ({"relations": []}, 'needs "runs"'),
+        ({"relations": [], "runs": [], "phrases": [], "definite_nps": []}, '"runs" must cover'),
+        ({"relations": [], "runs": [[0, 1]], "phrases": [[-1]], "definite_nps": []}, 'must index "phrases"'),
         ({"nouns": [], "text": 5}, "text needs a string"),
     ],
 )
@@ -100,6 +102,11 @@ def test_malformed_labels_are_named_with_their_line(tmp_path, labels, message):
     said = refusal(call("evaluate", write_lines(tmp_path / "labels.jsonl", [{"text": TARO} | labels])))
     assert "labels.jsonl, line 1: " in said
     assert message in said
+
+
+def test_a_treebank_that_is_not_text_is_refused(tmp_path):
+    (treebank := tmp_path / "treebank.dat").write_bytes(bytes(range(256)) * 4)
+    assert "treebank.dat" in refusal(call("evaluate", treebank, "--report", "hindi-syntax"))
 
 
 def test_weights_that_do_worse_are_not_kept(kb, tmp_path):

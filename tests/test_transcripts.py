@@ -128,3 +128,17 @@ def test_malformed_turns_are_named(classic):
 @pytest.mark.parametrize("to", ["pretty", "jsonl", "tsv", "csv", "knp", "conllu", "html"])
 def test_every_format_names_the_speaker(classic, to):
     assert "鈴木" in classic.resolve("田中：私は作ります。\n鈴木：私は資料を読みます。", explain=True).write(to)
+
+
+def test_outside_any_turn_the_parties_are_the_author_and_the_reader(resolver):
+    links = resolver.resolve("商品は明日発送いたします。資料をお読みください。").links
+    assert {(link.exophor, link.party) for link in links if link.role == "ga"} == {
+        ("author", "speaker"),
+        ("reader", "addressee"),
+    }
+
+
+def test_an_answer_takes_up_the_one_who_was_asked(full):
+    result = full.resolve("田中：あなたは会議に出ますか？\n鈴木：はい、出ます。")
+    link = [link for link in result.links if link.role == "ga"][-1]
+    assert (result.entities[link.entity].name, link.party) == ("鈴木", "speaker")

@@ -78,9 +78,10 @@ def test_jsonl_in_japanese(japanese):
         "lang": "ja",
         "text": "本を買った。それを読んだ。売った。",
         "sentences": [[0, 6], [6, 13], [13, 17]],
-        "links": [dict(zip(keys, link, strict=True)) for link in links],
+        "links": [dict(zip(keys, link, strict=True), party=None) for link in links],
         "noun_phrases": [book | {"property": "generic", "score": 0.6}],
         "entities": [{"id": 0, "name": "本", "mentions": [book, it]}],
+        "utterances": [],
     }
     assert japanese.write("jsonl") == json.dumps(expected, ensure_ascii=False) + "\n"
     assert japanese.to_dict() == expected
@@ -93,7 +94,7 @@ def test_jsonl_in_hindi(hindi):
 
 
 def test_tsv(japanese, hindi):
-    assert cells(FORMATS["tsv"].header + japanese.write("tsv") + hindi.write("tsv")) == [
+    assert cells(FORMATS["tsv"].header(Formatting()) + japanese.write("tsv") + hindi.write("tsv")) == [
         "id|sentence|kind|anaphor|anaphor_start|anaphor_end|predicate|role"
         "|filler|filler_start|filler_end|exophor|entity|entity_name|negated|score",
         "a|0|zero|買った|2|5|買う|ga||||author|||false|0.7",

@@ -42,6 +42,6 @@ def complain(message: object) -> None:
 def report_skipped(skipped: list[tuple[str, str]]) -> None:
     """A line for each reason, with the first few files."""
     for reason in dict.fromkeys(reason for _, reason in skipped):
-        names = [name for name, own in skipped if own == reason]
+        names = [name for name, own in dict.fromkeys(skipped) if own == reason]
         more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
         complain(f"skipped {', '.join(names[:_NAMED])}{more}: {reason}")

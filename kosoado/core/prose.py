@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 type Offsets = tuple[int, int]
 # These enclose what is one noun however it is spelt, such as a code span.
@@ -13,6 +13,7 @@ NOUN_OPENS, NOUN_CLOSES = "\ufff9", "\ufffb"
 LONGEST_NOUN = 80
 NOUN = f"{NOUN_OPENS}[^{NOUN_OPENS}{NOUN_CLOSES}\\n]{{1,{LONGEST_NOUN}}}{NOUN_CLOSES}"
 NOWHERE = -1
+BREAK = "\n\n"
 
 
 class Run(NamedTuple):
@@ -24,6 +25,11 @@ class Run(NamedTuple):
     is_verbatim: bool  # character for character
     before: int  # where an insertion in front of it goes in the source, outside the markup that opens it; or NOWHERE
     is_locked: bool  # nothing in it may be edited
+
+
+class Block(NamedTuple):
+    start: int  # in the prose
+    kind: Literal["heading", "item", "cell"]
 
 
 class Turn(NamedTuple):
@@ -41,7 +47,7 @@ class Prose:
     under: Prose | None = None  # None where `text` is the input itself
     runs: Sequence[Run] = ()
     turns: Sequence[Turn] = ()
-    headings: Sequence[int] = ()  # where each starts
+    blocks: Sequence[Block] = ()  # all but the paragraphs
     escape: Callable[[str], str] = str  # makes text safe to put into what lies under
     joins_lines: bool = False  # a line break in a block is only a wrap
     is_rendered: bool = False  # what it leaves out is markup that a reader never sees
@@ -87,6 +93,16 @@ class Prose:
             return None
         first, last = self._below(start, max(end, start + 1))
         return self.under.edit(first, last if end > start else first, self.escape(text))
+
+    def kind_at(self, offset: int) -> str:
+        begun = bisect_right(self.blocks, offset, key=lambda block: block.start)
+        is_inside = begun and self.text.find(BREAK, self.blocks[begun - 1].start, offset) < 0
+        return self.blocks[begun - 1].kind if is_inside else "paragraph"
+
+    def are_adjacent(self, first: int, second: int) -> bool:
+        """Whether two offsets are in one block, or in one and the next."""
+        parting = self.text.find(BREAK, first, second)
+        return parting < 0 or self.text.find(BREAK, parting + len(BREAK), second) < 0
 
     def speaker_at(self, offset: int) -> str:
         begun = bisect_right(self.turns, offset, key=lambda turn: turn.start)

@@ -8,6 +8,7 @@ import numpy as np
 
 from kosoado.core.document import Document, Traits
 from kosoado.core.findings import Entity, Link, Span
+from kosoado.core.prose import Prose
 from kosoado.core.terms import SPECIALS, Exophor
 from kosoado.phrases.pairs import Found
 from kosoado.phrases.table import Table
@@ -82,8 +83,18 @@ def takes_name(link: Link, entity: Entity, document: Document, conventions: Conv
     name, antecedent = entity.named_by, link.antecedent or entity.named_by
     if name.is_label:
         return link.kind == "zero" or document.traits_at(link.anaphor.place).number != "pl"
+    if _is_carried_down(document.prose, document.offsets(antecedent.place)[1], document.offsets(link.anaphor.place)[0]):
+        return False
     ours, theirs = document.phrase_at(antecedent.place), document.phrase_at(name.place)
     is_form = ours.shape.traits.lemma == theirs.shape.traits.lemma or set(antecedent.prose) <= set(name.prose)
     if not (is_form or (theirs.name and not ours.name and name.start <= entity.mentions[:_EARLY][-1].start)):
         return False
     return link.kind == "zero" or conventions.agrees(document, link.anaphor, name)
+
+
+def _is_carried_down(prose: Prose, antecedent: int, anaphor: int) -> bool:
+    """The models read a list or a table as running text, and carry a subject through items that do not share it."""
+    is_listed = prose.blocks and prose.kind_at(anaphor) in ("item", "cell")
+    return (
+        bool(is_listed) and not prose.are_adjacent(antecedent, anaphor) and prose.kind_at(antecedent - 1) != "heading"
+    )

@@ -63,8 +63,6 @@ class Speakers:
 
     def with_parties(self, decisions: list[Decision], explain: bool) -> list[Decision]:
         """In a turn, the first person and the author are its speaker, and the second and the reader its addressee."""
-        if not self.turns:
-            return decisions
         table, reason = self._table, plain_reason("the turn's label says who speaks") if explain else None
         is_unquoted_noun = table.is_noun & ~table.flag("quoted") & np.isin(table.document, [*self._named])
         persons = {
@@ -85,20 +83,35 @@ class Speakers:
         direct |= {
             row: Decision(row, Role.DIRECT, label, BY_LABEL, reasons=reason) for row, label in self._named_speakers()
         }
-        kept = [each for each in decisions if each.role != Role.DIRECT or each.anaphor not in direct]
-        for index, each in enumerate(kept):
-            # The models see no turns, so to them any 私 is the one who is speaking.
-            party = _EXOPHORS.get(each.target) or (
-                persons.get(each.target) if each.role in CASES and not each.is_attached else None
+        kept = (each for each in decisions if each.role != Role.DIRECT or each.anaphor not in direct)
+        placed = (
+            self._placed(each, persons) if each.target in persons or each.target in _EXOPHORS else each for each in kept
+        )
+        return sorted([*placed, *direct.values()], key=lambda decision: decision[:2]) if direct else list(placed)
+
+    def _placed(self, decision: Decision, persons: dict[int, str]) -> Decision:
+        """A link to the author, the reader or a personal pronoun, with its party."""
+        table, (anaphor, _, target, *_) = self._table, decision
+        turn, is_in_turn = self._turn_at(anaphor) if self.turns else (-1, False)
+        if table.quotation[anaphor] or not (is_in_turn or target < 0):
+            return decision
+        if target < 0:  # outside any turn, the parties are the author and the reader
+            return (
+                self._to_party(decision, _EXOPHORS[target], turn)
+                if is_in_turn
+                else decision._replace(party=_EXOPHORS[target])
             )
-            if party and not table.flag("quoted")[each.anaphor] and (found := self._turn_at(each.anaphor))[1]:
-                is_one = each.target < 0 or table.traits[each.target].number != "pl"
-                kept[index] = (
-                    self._to_party(each, party, found[0], is_one=is_one) if is_one else each._replace(party=party)
-                )
-            elif each.target in persons and each.is_attached:
-                kept[index] = each._replace(party=persons[each.target])
-        return sorted([*kept, *direct.values()], key=lambda decision: decision[:2])
+        party, theirs = persons[target], self.turns[self._turn_at(target)[0]][1]
+        if self._bare_name(theirs.speaker) == self._bare_name(self.turns[turn][1].speaker):
+            return decision._replace(party=party)
+        # The models see no turns, so to them another's 私 is the one who is speaking, unless it is asked about.
+        is_statement = decision.role in CASES and table.traits[anaphor].modality not in ("question", "request")
+        if party == "speaker" and is_statement and table.traits[target].number != "pl":
+            return self._to_party(decision, party, turn)
+        is_between_two = self.addressee(turn) is not None and table.traits[target].number != "pl"
+        return decision._replace(
+            party=next(other for other in _PARTIES.values() if other != party) if is_between_two else None
+        )
 
     def _named_speakers(self) -> Iterator[tuple[int, int]]:
         """Names in the prose that are a speaker's, with that speaker's label."""

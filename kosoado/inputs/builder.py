@@ -4,9 +4,20 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from kosoado.core.prose import LONGEST_NOUN, NOUN_CLOSES, NOUN_OPENS, NOWHERE, Offsets, Prose, Run, Turn, unmarked
+from kosoado.core.prose import (
+    BREAK,
+    LONGEST_NOUN,
+    NOUN_CLOSES,
+    NOUN_OPENS,
+    NOWHERE,
+    Block,
+    Offsets,
+    Prose,
+    Run,
+    Turn,
+    unmarked,
+)
 
-BREAK = "\n\n"
 LINE = re.compile(r"([^\r\n]*)(?:\r\n|[\r\n]|\Z)")
 
 
@@ -26,7 +37,7 @@ class Builder:
         self.under, self.source = under, under.text
         self.locks = 0  # while above 0, nothing that is added may be edited
         self.length = 0
-        self.headings: list[int] = []
+        self.blocks: list[Block] = []
         self._pieces: list[str] = []
         self._runs: list[Run] = []
         self._turns: list[Turn] = []
@@ -93,14 +104,14 @@ class Builder:
             self.end_block()
 
     def prose(self, **traits: Any) -> Prose:
-        """With the turns and headings of the prose under it."""
+        """With the turns and blocks of the prose under it."""
         self.end_turn()
         text, under = "".join(self._pieces), self.under
         moved = Prose(text, under, self._runs).from_below
         turns = [turn._replace(start=moved(turn.start), end=moved(turn.end)) for turn in under.turns]
-        headings = [*map(moved, under.headings), *self.headings]
+        blocks = sorted([*(block._replace(start=moved(block.start)) for block in under.blocks), *self.blocks])
         traits.setdefault("joins_lines", under.joins_lines)
-        return Prose(text, under, self._runs, turns or self._turns, headings, **traits)
+        return Prose(text, under, self._runs, turns or self._turns, blocks, **traits)
 
 
 def line_starts(text: str) -> list[int]:

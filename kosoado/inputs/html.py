@@ -4,8 +4,9 @@ import html
 import re
 from functools import partial
 from html.parser import HTMLParser
+from typing import Any
 
-from kosoado.core.prose import NOWHERE, Prose
+from kosoado.core.prose import NOWHERE, Block, Prose
 from kosoado.inputs.builder import Builder, Script
 
 BLOCKS = frozenset(
@@ -14,6 +15,7 @@ BLOCKS = frozenset(
     "tbody td tfoot th thead title tr ul".split()
 )
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6 title".split())
+_KINDS: dict[str, Any] = dict.fromkeys(_HEADINGS, "heading") | {"li": "item", "dd": "item", "td": "cell", "th": "cell"}
 _UNREAD = frozenset("script style template noscript iframe noembed noframes xmp svg math pre textarea select".split())
 _READINGS, _CODE = frozenset({"rt", "rp", "rtc"}), frozenset({"code", "kbd", "samp", "tt", "var"})
 INLINE = (
@@ -45,6 +47,8 @@ class Elements:
             return
         if name in BLOCKS:
             self.end_block()
+        if name in _KINDS and not is_end:
+            builder.blocks.append(Block(builder.length, _KINDS[name]))
         if name in _UNREAD and not is_end:
             self._unread, self._depth = name, 1
         elif name in _READINGS or name in ("rb", "ruby"):
@@ -53,7 +57,6 @@ class Elements:
                 builder.opens(start)
                 self._lock(name, is_end)
         elif name in _HEADINGS:
-            builder.headings += [] if is_end else [builder.length]
             self._lock("heading", is_end)
         elif name == "br":
             builder.mark("\n") if self._script.continues(builder.last_line) else builder.end_block()

@@ -78,7 +78,7 @@ def read(text: str, script: Script) -> Prose:
         if token.type == "html_block" and token.map:
             elements.feed(lines[line], lines[token.map[1]])
             elements.end_block()
-        elif token.tag.startswith("h") and token.nesting:
+        elif token.type in ("heading_open", "heading_close", "list_item_open", "th_open", "td_open"):
             elements.tag(token.tag, token.nesting < 0, lines[line])
         elif token.type == "inline" and token.content:
             inline = _Inline(

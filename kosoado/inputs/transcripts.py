@@ -83,7 +83,7 @@ def _speakers(text: str, lines: list[_Line], script: Script) -> set[str]:
 
 
 def with_turns(under: Prose, script: Script) -> Prose:
-    text, headings = under.text, set(under.headings)
+    text, headings = under.text, {block.start for block in under.blocks if block.kind == "heading"}
     lines = [
         line._replace(words=line.start, style="") if line.start in headings else line for line in _lines(text, script)
     ]

@@ -97,7 +97,7 @@ class Corpus:
 
     def _prose(self, file: File) -> Iterator[str]:
         """Plain text is read in the workers, a shard at a time, since a file of it may be of any size."""
-        for source in sources_of(file, self._encoding, self._columns, []):
+        for source in sources_of(file, self._encoding, self._columns, self.skipped):
             if isinstance(source, Problem):
                 raise InputError(source.message)
             try:

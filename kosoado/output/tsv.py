@@ -13,7 +13,7 @@ COLUMNS = (
     *("id", "sentence", "kind", "anaphor", "anaphor_start", "anaphor_end", "predicate", "role"),
     *("filler", "filler_start", "filler_end", "exophor", "entity", "entity_name", "negated", "score"),
 )
-_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠])(?!-\d+(?:\.\d+)?$)")
+_FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠])")
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 

@@ -47,6 +47,16 @@ def check_labels(gold: Any) -> None:
     for item in gold.get("anaphors", ()):
         if not (0 <= item["entity"] < len(gold.get("entities", ())) if "entity" in item else "exophor" in item):
             raise ValueError('each of the anaphors needs an "exophor", or an "entity" that indexes "entities"')
+    if "relations" in gold:
+        _check_phrases(gold)
+
+
+def _check_phrases(gold: Any) -> None:
+    items = gold["relations"] + gold["definite_nps"]
+    named = {str(run[1]) for run in gold["runs"]}
+    named |= {str(each) for item in items for each in (item["phrase"], item.get("determiner", 0), *item["accept"])}
+    if not gold["runs"] or named - {*map(str, range(len(gold["phrases"]))), *SPECIALS}:
+        raise ValueError('"runs" must cover the text, and every phrase number must index "phrases"')
 
 
 def _check(value: Any, shape: Any, name: str, length: int) -> None:

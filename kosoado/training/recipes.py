@@ -173,6 +173,8 @@ class Training:
         )
         heads = {each.code: start.only([*map(first.relations.index, each.profile.relations)]) for each in languages}
         lessons, epochs = lessons_of(train, body), self._epochs("head" if is_frozen else "encoder")
+        if not lessons:
+            return
         # A checkpoint is resumed only by the run that made it.
         run = [[item.gold for item in train], is_frozen, self.from_scratch, self.pretrained, self.layers, epochs]
         checkpoint = self.folder.path / f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.pt"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kosoado.core.document import Sentence, Word
 from kosoado.core.errors import InputError
+from kosoado.core.files import read_text
 from kosoado.core.text import fold
 from kosoado.lang.hi import words as hindi_words
 from kosoado.syntax.parser import Example
@@ -20,7 +21,7 @@ def hindi_examples(paths: Iterable[Path]) -> Iterator[Example]:
     """From the Hindi treebank's CoNLL files."""
     for path in paths:
         for file in sorted(path.iterdir()) if path.is_dir() else [path]:
-            for block in file.read_text("utf-8-sig").split("\n\n"):
+            for block in read_text(file).replace("\r\n", "\n").split("\n\n"):
                 rows = [line.split("\t") for line in block.split("\n") if line.strip()]
                 if any(len(row) < 8 or not row[6].isdigit() for row in rows):
                     raise InputError(f"{file} is not in the Hindi treebank's CoNLL format")
