@@ -19,6 +19,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from dressing import write_formats
+
 from kosoado.core.batching import batched
 from kosoado.core.files import read_lines
 from kosoado.output.formats import FormatName
@@ -127,6 +129,15 @@ class Benchmark:
                         self.speed(rate) if lang == "ja" else f"{rate:,.0f} characters/s",
                     )
 
+    def formats(self) -> Iterator[Row]:
+        """Start-up included; the best of two runs."""
+        plain = 0.0
+        for file in write_formats(self.paragraphs("ja", 6 * SAMPLE), self._scratch):
+            command = (*COMMAND, "resolve", file, "--method", "classic", "--to", "jsonl")
+            seconds = min(run(*command).seconds for _ in range(2))
+            plain = plain or seconds
+            yield f"command, `classic`, {file.name}", f"{seconds / plain:.2f} × plain text's time"
+
     def start(self) -> Iterator[Row]:
         def best(*command: object) -> float:
             return min(run(*command).seconds for _ in range(3))
@@ -184,7 +195,7 @@ class Benchmark:
 
 
 def main() -> None:
-    sections = ("api", "command", "start", "jobs", "growth", "growth_full", "build")
+    sections = ("api", "command", "formats", "start", "jobs", "growth", "growth_full", "build")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("japanese", type=Path)
     parser.add_argument("hindi", type=Path)

@@ -267,6 +267,12 @@ def test_a_zero_takes_a_proper_name_or_a_fuller_form_of_its_antecedent(first, se
     assert [link.takes_name for link in found.links] == [False, expected]
 
 
+def test_a_zero_does_not_take_a_name_that_the_text_gives_only_later():
+    table = parsed(SHORT_NAME, SLEPT, FULL_NAME)
+    found = result_of(table, ("寝た", GA, "佐藤氏", 0.9), ("一郎", DIRECT, "佐藤氏", 0.9))
+    assert (found.entities[0].name, found.links[0].takes_name) == ("佐藤一郎氏", False)
+
+
 @pytest.mark.parametrize(
     ("lang", "noun", "pronoun", "expected"),
     [

@@ -77,13 +77,15 @@ def named_entity(index: int, mentions: Iterable[Span], document: Document, conve
 def takes_name(link: Link, entity: Entity, document: Document, conventions: Conventions) -> bool:
     """Whether the entity's name can stand where an argument was omitted, or for a pronoun.
 
-    A chain drifts from link to link. So its name speaks for the mentions that it is a form of, and only a proper
-    name that was given early speaks for pronouns and common nouns too.
+    A chain drifts from link to link. So its name speaks only once the text has given it, for the mentions that it is
+    a form of. A proper name that was given early speaks for pronouns and common nouns too.
     """
     name, antecedent = entity.named_by, link.antecedent or entity.named_by
     if name.is_label:
         return link.kind == "zero" or document.traits_at(link.anaphor.place).number != "pl"
     if _is_carried_down(document.prose, document.offsets(antecedent.place)[1], document.offsets(link.anaphor.place)[0]):
+        return False
+    if name.start > link.anaphor.start and name.prose != antecedent.prose:
         return False
     ours, theirs = document.phrase_at(antecedent.place), document.phrase_at(name.place)
     is_form = ours.shape.traits.lemma == theirs.shape.traits.lemma or set(antecedent.prose) <= set(name.prose)
