@@ -8,6 +8,7 @@ from kosoado.core.findings import Findings
 from kosoado.discourse.findings import findings_of
 from kosoado.discourse.methods import Method
 from kosoado.discourse.selection import Chosen
+from kosoado.discourse.stage import Discourse
 from kosoado.language import Language
 from kosoado.scoring.properties import PropertyScoring
 from kosoado.scoring.reading import Reading, read
@@ -26,9 +27,7 @@ class Engine(NamedTuple):
         """The documents are segmented, and each has a sentence."""
         settings = self.settings()
         reading = self.read(documents, settings)
-        return findings_of(
-            reading, self.choose(reading, settings), settings, self.language.conventions, explain, threshold
-        )
+        return findings_of(reading, settings, self.method, self.language.conventions, explain, threshold)
 
     def settings(self) -> Settings:
         return self.models.settings(self.language.profile, self.method.name)
@@ -37,9 +36,9 @@ class Engine(NamedTuple):
         models, profile, encoding = self.models, self.language.profile, None
         documents = models.parser.parse(documents, self.language.grammar)
         if "encoder" in self.method.models:
-            encoding = models.encoder(profile.code).encode(documents, profile.windows, models.head(profile))
-            documents = reparsed(documents, encoding) if profile.windows.reparses else documents
+            encoding = models.encoder(profile).encode(documents, models.head(profile))
+            documents = reparsed(documents, encoding) if profile.encoder.reparses else documents
         return read(documents, encoding, profile, models, settings, self.property_scoring, self.method.scorer)
 
     def choose(self, reading: Reading, settings: Settings) -> Iterator[Chosen]:
-        return self.method.choose(reading, settings, self.language.conventions)
+        return Discourse(reading, settings, self.method, self.language.conventions).choices()

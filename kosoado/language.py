@@ -1,10 +1,10 @@
 """All that one language knows, as a record with a part for each stage."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from kosoado.core.gold import Gold
-from kosoado.discourse.entities import Conventions
+from kosoado.discourse.conventions import Conventions
 from kosoado.output.formatting import Wording
 from kosoado.rules.vocabulary import Scope
 from kosoado.scoring.profile import Profile
@@ -19,10 +19,8 @@ class Schooling(NamedTuple):
     dropout: float = 0.15
     characters_a_step: int = 1500
     parser_epochs: int = 10
-    label_weight: float = 1  # in the encoder's loss
-    trains_encoder: bool = False  # its labels may change the shared weights, and not only its head
     examples_of: Callable[[Iterable[Gold]], Iterable[Example]] = lambda _: ()  # for its parser, from a KNP corpus
-    threshold: float | None = None  # for every link class, where fitting one would be worse
+    thresholds: Mapping[str, float] = {}  # of the link classes where fitting one would be worse
 
 
 class Language(NamedTuple):

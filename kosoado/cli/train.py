@@ -50,18 +50,22 @@ def train(
     ] = False,
     epochs: Annotated[int | None, typer.Option(min=1, metavar="N")] = None,
     pretrained: Annotated[
-        str, typer.Option(metavar="NAME", help="The XLM-R model, or its folder, for a new encoder.")
-    ] = "FacebookAI/xlm-roberta-base",
-    layers: Annotated[int, typer.Option(min=1, max=24, metavar="N", help="How many of its layers to keep.")] = 10,
-    share_hindi: Annotated[
-        bool, typer.Option("--share-hindi", help="Let the Hindi labels change the encoder, and not only its head.")
-    ] = False,
+        str, typer.Option(metavar="NAME", help="The pretrained model, or its folder, for a new encoder.")
+    ] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    layers: Annotated[int, typer.Option(min=1, max=24, metavar="N", help="How many of its layers to keep.")] = 8,
+    teacher: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A larger pretrained model, to train first and then distil.")
+    ] = None,
+    raw: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", exists=True, help="Unlabelled documents to distil on.")
+    ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Keep the new weights even if the guard set's figures fall.")
     ] = False,
 ) -> None:
     """Fit models to annotated documents, into a knowledge-base folder."""
     from kosoado.db.folder import Folder
+    from kosoado.training.encoder_plan import EncoderPlan
     from kosoado.training.recipes import Training
     from kosoado.training.staging import adopt, staging_over
 
@@ -77,9 +81,7 @@ def train(
             staging_over(folder),
             from_scratch=from_scratch,
             epochs=epochs,
-            pretrained=pretrained,
-            layers=layers,
-            share_hindi=share_hindi,
+            encoder_plan=EncoderPlan(pretrained, layers, teacher, raw or ()),
         )
         try:
             if parts == [Part.THESAURUS]:
@@ -110,7 +112,7 @@ def _holds_up(folder: Folder, training: Training) -> bool:
     from kosoado.lang import FRAMING, LANGUAGES
     from kosoado.output.pretty import aligned
 
-    names = [path.name for path in training.written if path.name != "encoder.onnx"]
+    names = [path.name for path in training.written]
     languages = sorted(
         {code if (code := name.partition("-")[0]) in LANGUAGES else FRAMING.grammar.code for name in names}
     )

@@ -107,6 +107,14 @@ class Sentence:
         return self.starts[head], self.ends[head]
 
 
+class Quotation(NamedTuple):
+    """It may be speech, or only a title or a term."""
+
+    start: int  # in the prose, with its marks
+    end: int
+    is_marked: bool = True
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Document:
     prose: Prose
@@ -114,6 +122,7 @@ class Document:
     sentences: list[Sentence] = field(default_factory=list)
     keeps_parse: bool = False  # the parse came with the input
     is_spaced: bool = False  # spaces part its words
+    quotations: list[Quotation] = field(default_factory=list)  # each before those inside it
 
     @property
     def text(self) -> str:

@@ -1,6 +1,6 @@
 """Spans, links and entities: what the engine decided, and what every output is a view of."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from kosoado.core.document import LABEL, Document, Place
@@ -79,24 +79,29 @@ class Entity:
     id: int
     name: str
     mentions: list[Span]
-    named_by: Span = field(repr=False, compare=False)  # the mention that `name` is
+    named_by: Span = field(repr=False, compare=False)  # the mention that `name` is, or the label that it is made from
+    type: str = "thing"
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, "name": self.name, "mentions": [mention.to_dict() for mention in self.mentions]}
+        mentions = [mention.to_dict() for mention in self.mentions]
+        return {"id": self.id, "name": self.name, "type": self.type, "mentions": mentions}
 
 
 @dataclass(slots=True)
 class Utterance:
-    """A turn, without its label. The parties are places in `entities`."""
+    """A turn without its label, or a spoken quotation with its marks. The parties are places in `entities`."""
 
     start: int
     end: int
     speaker: int | None
     addressee: int | None
-    score: float
+    score: float  # of its speaker
+    is_quotation: bool = field(default=False, repr=False)
+    evidence: dict[str, Any] | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        fields = {name: getattr(self, name) for name in ("start", "end", "speaker", "addressee", "score")}
+        return fields if self.evidence is None else fields | {"evidence": self.evidence}
 
 
 class Cells(dict[str, str]):

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 PROPERTIES = ("indefinite", "definite", "generic")
+ENTITY_TYPES = ("person", "organization", "place", "thing", "event")
 
 
 class Term(IntEnum):
@@ -17,6 +18,8 @@ class Role(Term):
     """What an anaphor's antecedent is to it."""
 
     GA, WO, NI, GA2, DIRECT, INDIRECT = range(6)
+    SPEAKER, ADDRESSEE = range(6, 8)  # of a quotation
+    DE, TO, KARA, HE, YORI, MADE, TIME = range(8, 15)
 
 
 class Exophor(Term):
@@ -34,6 +37,16 @@ class LocationClass(Term):
 
 ROLES = {role.label: role for role in Role}
 CASES = {Role.GA: "ガ", Role.WO: "ヲ", Role.NI: "ニ", Role.GA2: "ガ２"}  # with their names in the Kyoto corpora
+ADJUNCTS = {
+    Role.DE: "デ",
+    Role.TO: "ト",
+    Role.KARA: "カラ",
+    Role.HE: "ヘ",
+    Role.YORI: "ヨリ",
+    Role.MADE: "マデ",
+    Role.TIME: "時間",
+}
+PARTIES = {Role.SPEAKER: Exophor.AUTHOR, Role.ADDRESSEE: Exophor.READER}  # as candidates inside an utterance
 EXOPHORS = {
     Exophor.AUTHOR: "著者",
     Exophor.READER: "読者",

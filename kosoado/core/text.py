@@ -62,3 +62,9 @@ class Mapped(NamedTuple):
 
     def stripped(self) -> Mapped:
         return self.cut(len(self.text) - len(self.text.lstrip()), len(self.text.rstrip()))
+
+
+def is_shortened(short: Iterable[object], full: Iterable[object]) -> bool:
+    """Whether its letters or words stand in the full form in order, as 日経 does in 日本経済新聞."""
+    parts = iter(full)
+    return all(part in parts for part in short)

@@ -83,6 +83,10 @@ class Folder:
             yield
 
 
+def is_shipped(file: str) -> bool:
+    return file.startswith(str(SHIPPED))
+
+
 def format_of(root: Path) -> int:
     """Only format 1 allowed a folder to have no manifest."""
     try:

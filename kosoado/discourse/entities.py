@@ -1,102 +1,101 @@
-"""Direct links gather phrases into entities, each numbered by one of its phrases."""
+"""Entities as they grow, each with the hard facts that its mentions have given it."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from kosoado.core.document import Document, Traits
-from kosoado.core.findings import Entity, Link, Span
-from kosoado.core.prose import Prose
-from kosoado.core.terms import SPECIALS, Exophor
-from kosoado.phrases.pairs import Found
+from kosoado.core.partition import Partition
+from kosoado.discourse.conventions import ANYTHING, GENDERS, NUMBERS, TYPES, Conventions, Fact, Name, only
 from kosoado.phrases.table import Table
 
-_EARLY = 50  # mentions
+_MOST_NAMES = 12  # of one entity, so that a join's cost is bounded
 
 
-def chains_of(size: int, anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
-    """Each phrase has at most one link. Where links go round in a circle, its first phrase numbers the entity."""
-    chains, lowest = np.arange(size), np.arange(size)
-    chains[anaphors[antecedents >= 0]] = antecedents[antecedents >= 0]
-    for _ in range(len(anaphors).bit_length()):
-        chains, lowest = chains[chains], np.minimum(lowest, lowest[chains])
-    return lowest[chains]
+class Nodes:
+    """What can stand for an entity: a phrase, the coordination that a phrase ends, a turn's label, or nothing said."""
+
+    def __init__(self, table: Table) -> None:
+        self.size = len(table.rows)
+        self.turns = [(owner, turn) for owner, document in enumerate(table.documents) for turn in document.prose.turns]
+        self.first_label = 2 * self.size
+        self.first_unsaid = self.first_label + len(self.turns)
+
+    def is_label(self, node: int) -> bool:
+        return self.first_label <= node < self.first_unsaid
+
+    def in_order(self, node: int) -> tuple[int, int]:
+        """Labels come first."""
+        return node % self.size if node < self.first_label else -1, node
 
 
-def linked_referents(table: Table, anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
-    """As `chains_of`, but a chain that leads to the author or the reader is that party."""
-    names = table.rows.copy()
-    is_party = np.isin(antecedents, [Exophor.AUTHOR, Exophor.READER])
-    names[anaphors[is_party]] = antecedents[is_party]
-    return names[chains_of(len(names), anaphors, antecedents)]
+@dataclass(slots=True)
+class _Known:
+    members: list[int]
+    facts: int = ANYTHING
+    names: set[Name] = field(default_factory=set)
+    seats: set[int] = field(default_factory=set)
 
 
-def by_candidate(referents: np.ndarray) -> np.ndarray:
-    """Exophors lie below zero, so they stand at the end."""
-    return np.append(referents, np.arange(-len(SPECIALS), 0))
+class Entities(Partition[int]):
+    def __init__(self, table: Table, conventions: Conventions) -> None:
+        super().__init__()
+        self.nodes, self.mentions = Nodes(table), table.derived(conventions.mentions)
+        self._differ, self._known = conventions.names_differ, dict[int, _Known]()
+        self._facts, self._seats = self.mentions.facts.tolist(), self.mentions.seat.tolist()
+        self._next_unsaid = self.nodes.first_unsaid
+        for ours, theirs in np.transpose(self.mentions.joins).tolist():
+            self.join(ours, theirs)
 
+    def unsaid(self) -> int:
+        """A new entity that nothing has mentioned yet."""
+        self._next_unsaid += 1
+        return self._next_unsaid - 1
 
-class Conventions(NamedTuple):
-    """What a language gives the discourse stage."""
+    def _of(self, node: int) -> _Known:
+        root = self.find(node)
+        if root not in self._known:
+            self._known[root] = known = _Known([root] * (root < self.nodes.first_unsaid))
+            if root < self.nodes.size:
+                known.facts = self._facts[root]
+                known.names.update(filter(None, [self.mentions.name(root)]))
+                known.seats.update([self._seats[root]] * (self._seats[root] >= 0))
+            elif root < self.nodes.first_label:
+                known.facts = only(Fact.PLURAL)
+            elif self.nodes.is_label(root):
+                known.seats.add(-1)  # so that no two labels are joined by a guess
+        return self._known[root]
 
-    referents: Callable[[Table, np.ndarray, np.ndarray], np.ndarray] = linked_referents  # as the ranker sees them
-    repeated_names: Callable[[Table], Found] = lambda table: (table.rows[:0], table.rows[:0])  # that no model links
-    is_empty_noun: Callable[[Traits], bool] = lambda _: False
-    longer_is_fuller: bool = False  # of nouns that are no names
-    bare_name: Callable[[str], str] = str  # without its honorific
-    agrees: Callable[[Document, Span, Span], bool] = lambda *_: True  # a pronoun, with its entity's name
+    def members(self, node: int) -> list[int]:
+        return self._of(node).members
 
+    def can_join(self, node: int, other: int, *, is_alias: bool = False) -> bool:
+        """With `is_alias`, the text itself sets the two names side by side."""
+        ours, theirs = self._of(node), self._of(other)
+        if ours is theirs:
+            return True
+        facts, (fewer, more) = ours.facts & theirs.facts, sorted((ours.seats, theirs.seats), key=len)
+        if not (facts & TYPES and facts & GENDERS and facts & NUMBERS):
+            return False
+        if any((seat if seat < 0 else seat ^ 1) in more for seat in fewer):
+            return False
+        verdicts = [self._differ(a.parts, b.parts) for a in ours.names for b in theirs.names if a.kind == b.kind]
+        return is_alias or not verdicts or not all(verdicts)
 
-def named_entity(index: int, mentions: Iterable[Span], document: Document, conventions: Conventions) -> Entity:
-    """Called by a name if it has one; of those, by the fullest form of what the text calls it most often."""
-    mentions = list(mentions)
-    if mentions[0].is_label:
-        return Entity(index, mentions[0].prose, sorted(mentions, key=lambda span: span.start), mentions[0])
+    def join(self, node: int, into: int) -> None:
+        """Whether they can or not. Of facts that contradict each other, the larger entity's hold."""
+        smaller, larger = sorted((self.find(node), self.find(into)), key=lambda root: len(self.members(root)))
+        if smaller == larger:
+            return
+        gone, kept = self._known.pop(smaller), self._known[larger]
+        super().join(smaller, larger)
+        kept.members += gone.members
+        kept.seats |= gone.seats
+        kept.facts = sum(gone.facts & kept.facts & kind or kept.facts & kind for kind in (TYPES, GENDERS, NUMBERS))
+        if len(kept.names) < _MOST_NAMES:
+            kept.names |= gone.names
 
-    def informativeness(mention: Span) -> tuple[int, ...]:
-        phrase = document.phrase_at(mention.place)
-        traits, is_name = phrase.shape.traits, bool(phrase.name)
-        return (
-            traits.noun and not traits.pronoun and not conventions.is_empty_noun(traits),
-            not document.sentences[mention.place.sentence].parenthetical,
-            is_name,
-            not traits.numeral,
-            any(count > 1 and set(name) <= set(mention.prose) for name, count in usual),
-            len(mention.prose) if is_name or conventions.longer_is_fuller else 0,
-        )
-
-    best = mentions[0]
-    if len(mentions) > 1:
-        usual = Counter(each.prose for each in mentions if not document.traits_at(each.place).pronoun).most_common(1)
-        best = max(mentions, key=informativeness)
-    return Entity(index, document.written(best.place), sorted(mentions, key=lambda span: span.start), best)
-
-
-def takes_name(link: Link, entity: Entity, document: Document, conventions: Conventions) -> bool:
-    """Whether the entity's name can stand where an argument was omitted, or for a pronoun.
-
-    A chain drifts from link to link. So its name speaks only once the text has given it, for the mentions that it is
-    a form of. A proper name that was given early speaks for pronouns and common nouns too.
-    """
-    name, antecedent = entity.named_by, link.antecedent or entity.named_by
-    if name.is_label:
-        return link.kind == "zero" or document.traits_at(link.anaphor.place).number != "pl"
-    if _is_carried_down(document.prose, document.offsets(antecedent.place)[1], document.offsets(link.anaphor.place)[0]):
-        return False
-    if name.start > link.anaphor.start and name.prose != antecedent.prose:
-        return False
-    ours, theirs = document.phrase_at(antecedent.place), document.phrase_at(name.place)
-    is_form = ours.shape.traits.lemma == theirs.shape.traits.lemma or set(antecedent.prose) <= set(name.prose)
-    if not (is_form or (theirs.name and not ours.name and name.start <= entity.mentions[:_EARLY][-1].start)):
-        return False
-    return link.kind == "zero" or conventions.agrees(document, link.anaphor, name)
-
-
-def _is_carried_down(prose: Prose, antecedent: int, anaphor: int) -> bool:
-    """The models read a list or a table as running text, and carry a subject through items that do not share it."""
-    is_listed = prose.blocks and prose.kind_at(anaphor) in ("item", "cell")
-    return (
-        bool(is_listed) and not prose.are_adjacent(antecedent, anaphor) and prose.kind_at(antecedent - 1) != "heading"
-    )
+    def of_phrases(self) -> np.ndarray:
+        roots = np.arange(self.nodes.size)
+        joined = [node for node in self._parents if node < self.nodes.size]
+        roots[joined] = [*map(self.find, joined)]
+        return roots

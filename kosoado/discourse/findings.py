@@ -1,87 +1,120 @@
 """A table's decisions as each document's links, noun phrases and entities."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
+from kosoado.core.document import LABEL
 from kosoado.core.findings import Entity, Findings, Link, NounPhrase, Span, Utterance
-from kosoado.core.terms import CASES, PROPERTIES, Exophor, Role
-from kosoado.discourse.decisions import Decision, chains, decide
-from kosoado.discourse.entities import Conventions, named_entity, takes_name
-from kosoado.discourse.reasons import Explainer, property_reasons
-from kosoado.discourse.selection import Chosen
-from kosoado.discourse.speakers import BY_LABEL, Speakers
+from kosoado.core.partition import Partition
+from kosoado.core.terms import PROPERTIES, Exophor, Role
+from kosoado.discourse.conventions import Conventions
+from kosoado.discourse.decisions import Decision, Speech
+from kosoado.discourse.entities import Nodes
+from kosoado.discourse.methods import Method
+from kosoado.discourse.naming import Namer
+from kosoado.discourse.reasons import Explainer, plain_reason, property_reasons
+from kosoado.discourse.stage import Discourse
 from kosoado.phrases.spans import Spans
 from kosoado.phrases.table import Table
 from kosoado.scoring.reading import Reading
 from kosoado.scoring.settings import Settings
 
 _ROLES, _EXOPHORS = ({int(term): term.label for term in terms} for terms in (Role, Exophor))
+_NOMINAL = (Role.DIRECT, Role.INDIRECT)
 
 
 def findings_of(
-    reading: Reading,
-    parts: Iterable[Chosen],
-    settings: Settings,
-    conventions: Conventions,
-    explain: bool,
-    threshold: float,
+    reading: Reading, settings: Settings, method: Method, conventions: Conventions, explain: bool, threshold: float
 ) -> list[Findings]:
     spans = Spans(reading.table)
-    decisions = decide(
-        reading, parts, settings, conventions, spans, Explainer(reading, settings, spans) if explain else None
+    discourse = Discourse(
+        reading, settings, method, conventions, Explainer(reading, settings, spans) if explain else None
     )
-    speakers = Speakers(reading.table, conventions.bare_name)
-    sure = [each for each in speakers.with_parties(decisions, explain) if each.score >= threshold]
-    found = linked(reading.table, spans, sure, conventions, speakers)
+    for _ in discourse.choices():
+        pass
+    sure = [each for each in discourse.decisions if each.score >= threshold]
+    by_label = plain_reason("the turn's label says who speaks") if explain else None
+    speeches = list(discourse.parties.speeches(discourse.quotation_reasons, by_label))
+    found = linked(reading.table, spans, sure, conventions, discourse.joins, speeches, discourse.parties.side_owners())
     _add_noun_phrases(reading, spans, explain, found)
     return found
 
 
+def _chains(
+    nodes: Nodes, decisions: list[Decision], joins: Iterable[tuple[int, int]], speeches: Sequence[Speech]
+) -> list[list[int]]:
+    """The nodes that links and utterances point to, grouped by the direct links that stand."""
+    partition, chains = Partition[int](), dict[int, list[int]]()
+    shown = {party for speech in speeches for party in (speech.speaker, speech.addressee) if party is not None}
+    for each in decisions:
+        if (node := each.target if each.target >= 0 else each.entity) is not None:
+            shown.add(node)
+            if each.role == Role.DIRECT:
+                shown.add(each.anaphor)
+                partition.join(each.anaphor, node)
+    for node, other in joins:
+        shown.update([node] * nodes.is_label(node))
+        partition.join(node, other)
+    for node in sorted(shown, key=nodes.in_order):
+        chains.setdefault(partition.find(node), []).append(node)
+    return list(chains.values())
+
+
 def linked(
-    table: Table, spans: Spans, decisions: list[Decision], conventions: Conventions, speakers: Speakers | None = None
+    table: Table,
+    spans: Spans,
+    decisions: list[Decision],
+    conventions: Conventions,
+    joins: Iterable[tuple[int, int]] = (),
+    speeches: Sequence[Speech] = (),
+    sides: Mapping[int, tuple[str, int]] = {},
 ) -> list[Findings]:
-    size, owners, speakers = len(table.rows), table.document.tolist(), speakers or Speakers(table)
+    nodes, namer, owners = Nodes(table), Namer(table, conventions), table.document.tolist()
     found = [Findings(None, document) for document in table.documents]
-    node_owners = [*owners, *owners, *(owner for owner, _ in speakers.turns)]
-    mentions: dict[int, Span] = {}
-    entities: dict[int, Entity] = {}
-    for chain in chains(table, decisions, speakers.same_labels()):
+    node_owners = [*owners, *owners, *(owner for owner, _ in nodes.turns)]
+
+    @cache
+    def span_of(node: int) -> Span:
+        if node < nodes.first_label:
+            return spans.mention(node) if node < nodes.size else spans.coordination(node - nodes.size)
+        owner, turn = nodes.turns[node - nodes.first_label]
+        text = table.documents[owner].prose.source[slice(*turn.label)]
+        return Span(*turn.label, text, turn.label, LABEL, unmarked=None if text == turn.speaker else turn.speaker)
+
+    entities: dict[int | None, Entity] = {}
+    speakers = {speech.speaker for speech in speeches}
+    for chain in _chains(nodes, decisions, joins, speeches):
         own = found[node_owners[chain[0]]]
-        for node in chain:
-            mentions[node] = (
-                spans.mention(node)
-                if node < size
-                else spans.coordination(node - size)
-                if node < 2 * size
-                else speakers.label(node)
+        entity = namer.entity(len(own.entities), chain, span_of, own.document, speaks=not speakers.isdisjoint(chain))
+        if chain[0] in sides and namer.is_nameless(entity):
+            side, label = sides[chain[0]]
+            entity.named_by = span_of(label)
+            entity.name = conventions.side_name(side, entity.named_by.prose)
+        own.entities.append(entity)
+        entities |= dict.fromkeys(chain, entity)
+    for speech in sorted(speeches, key=lambda speech: speech.span):
+        prose, (start, end) = table.documents[speech.document].prose, speech.span
+        if words := (said := prose.text[start:end]).strip():
+            speaker, addressee = (
+                None if each is None else entities[each].id for each in (speech.speaker, speech.addressee)
             )
-        own.entities.append(
-            named_entity(len(own.entities), map(mentions.__getitem__, chain), own.document, conventions)
-        )
-        entities |= dict.fromkeys(chain, own.entities[-1])
-    for index, (owner, turn) in enumerate(speakers.turns):
-        prose, addressee = table.documents[owner].prose, speakers.addressee(index)
-        if words := (said := prose.text[turn.start : turn.end]).strip():
-            parties = entities[speakers.first_node + index].id, None if addressee is None else entities[addressee].id
-            start = turn.start + said.index(words)
-            found[owner].utterances.append(Utterance(*prose.in_source(start, start + len(words)), *parties, BY_LABEL))
-    for row, role, target, score, is_attached, reasons, party in decisions:
-        own, entity, label = found[owners[row]], entities.get(target), _ROLES[role]
-        if role in CASES:
-            link = Link(
-                "argument" if is_attached else "zero",
-                label,
-                score,
-                spans.predicate(row),
-                mentions.get(target),
-                _EXOPHORS.get(target),
+            span = prose.in_source(start + said.index(words), start + said.index(words) + len(words))
+            found[speech.document].utterances.append(
+                Utterance(*span, speaker, addressee, speech.score, speech.is_quotation, speech.reasons)
             )
+    for row, role, target, score, is_attached, reasons, party, node in decisions:
+        own, referent = found[owners[row]], entities.get(target if target >= 0 else node)
+        ends = span_of(target) if target >= 0 else None, _EXOPHORS.get(target), referent.id if referent else None
+        if role in _NOMINAL:
+            link = Link(_ROLES[role], None, score, spans.mention(row), *ends, reasons, party)
         else:
-            link = Link(label, None, score, spans.mention(row), mentions.get(target), _EXOPHORS.get(target))
-        link.entity, link.evidence, link.party = entity.id if entity else None, reasons, party
-        if entity and (link.kind == "zero" or (role == Role.DIRECT and table.traits[row].pronoun)):
-            link.takes_name = takes_name(link, entity, own.document, conventions)
+            link = Link(
+                "argument" if is_attached else "zero", _ROLES[role], score, spans.predicate(row), *ends, reasons, party
+            )
+        if referent and link.kind in ("zero", "direct"):
+            link.takes_name = namer.takes_name(link, referent, own.document)
         own.links.append(link)
     return found
 

@@ -1,19 +1,16 @@
-"""A method is a scorer and a search order. Under any, entities are decided before arguments."""
+"""A method is a scorer and a search order."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from kosoado.core.terms import Role
 from kosoado.discourse import selection
-from kosoado.discourse.entities import Conventions, by_candidate
 from kosoado.discourse.selection import Chosen
-from kosoado.scoring.ranking import Ranking
+from kosoado.scoring.ranking import Ranking, Referents
 from kosoado.scoring.reading import Reading
 from kosoado.scoring.scorer import Scorer
 from kosoado.scoring.settings import Settings
-from kosoado.scoring.shortlist import Shortlist
 from kosoado.scoring.tournament import Outcome
 
 _PHRASES_A_PART = 10_000
@@ -25,24 +22,14 @@ class Method(NamedTuple):
     select: Callable[[Ranking, Settings, Outcome], Chosen]
     scorer: Callable[..., Scorer] = Scorer
 
-    def choose(self, reading: Reading, settings: Settings, conventions: Conventions) -> Iterator[Chosen]:
-        """In parts, so that a long document's features are never all in memory."""
+    def choose(self, reading: Reading, settings: Settings, rows: np.ndarray, referents: Referents) -> Iterator[Chosen]:
+        """Among these rows of the shortlist."""
         table, whole = reading.table, reading.shortlist
-
-        def parts(rows: np.ndarray, direct: Shortlist) -> Iterator[Chosen]:
-            referents = by_candidate(conventions.referents(table, direct.anaphor, direct.candidate))
+        if len(rows):
             rank = reading.profile.ranker(table, whole, referents, self.models, settings.order)
-            for part in np.split(
-                rows, np.searchsorted(whole.anaphor[rows], table.rows[_PHRASES_A_PART::_PHRASES_A_PART])
-            ):
+            cuts = np.searchsorted(whole.anaphor[rows], table.rows[_PHRASES_A_PART::_PHRASES_A_PART])
+            for part in filter(len, np.split(rows, cuts)):
                 yield self.select(rank(part), settings, reading.outcome)
-
-        is_direct, links = whole.role == Role.DIRECT, []
-        for chosen in parts(np.flatnonzero(is_direct), whole.take(is_direct).likely_links()):
-            links.append(chosen.ranking.shortlist.take(chosen.rows))
-            yield chosen
-        if not is_direct.all():
-            yield from parts(np.flatnonzero(~is_direct), Shortlist.joined(links))
 
 
 METHODS = {

@@ -95,7 +95,9 @@ class Explainer:
             for row, start, stop in zip(rows, starts, stops, strict=True)
         ]
         for task in self._reading.profile.tasks:
-            own = np.flatnonzero(np.isin(shortlist.role[rows], task.roles))
+            own = np.flatnonzero(
+                np.isin(shortlist.role[rows], task.roles) & self._table.derived(task.anaphors)[shortlist.anaphor[rows]]
+            )
             for some in map(own.__getitem__, slices(len(own), _LINKS_A_STEP)):
                 self._open_classifier(task, chosen, some, shortlist.candidate[bases[some]], shares, reasons)
         for index, own_reasons in enumerate(reasons):
@@ -125,10 +127,11 @@ class Explainer:
         ours, theirs = (
             np.searchsorted(keys, pair_keys(shortlist.anaphor, each)) for each in (shortlist.candidate, bases)
         )
-        names = scorer.model.names(task, scored.features)
+        names = scorer.models[task].names(task, scored.features)
         features = matrix_of(scored.features, names)
         parts = [
-            scorer.model.gradient(task.name, scored.first_layer(at), roles) * features[at] for at in (ours, theirs)
+            scorer.models[task].gradient(task.name, scored.first_layer(at), roles) * features[at]
+            for at in (ours, theirs)
         ]
         weights = [self._settings.weights[task.roles[role].label] for role in roles]
         trust = np.array([own.get("classic", 0) + own.get("classic, for the whole entity", 0) for own in weights])

@@ -16,6 +16,7 @@ class Chosen(NamedTuple):
     ranking: Ranking
     rows: np.ndarray
     probabilities: np.ndarray  # of every candidate's referent
+    own: np.ndarray  # of every candidate
 
     def calibrated(self, settings: Settings) -> np.ndarray:
         slope, shift = (
@@ -28,6 +29,7 @@ class Standing(NamedTuple):
     """Where each candidate stands before one is taken."""
 
     ranking: Ranking
+    own: np.ndarray
     probabilities: np.ndarray  # of its referent
     passes: np.ndarray
     strength: np.ndarray
@@ -46,7 +48,13 @@ class Standing(NamedTuple):
             ranking.classes.get("zero", nothing),
         )
         return cls(
-            ranking, probabilities, passes, probabilities + 1e-3 * own, is_zero, is_zero & (own >= 0.2 * probabilities)
+            ranking,
+            own,
+            probabilities,
+            passes,
+            probabilities + 1e-3 * own,
+            is_zero,
+            is_zero & (own >= 0.2 * probabilities),
         )
 
     def with_one_zero(self, acceptable: np.ndarray, by: np.ndarray) -> Standing:
@@ -65,7 +73,7 @@ class Standing(NamedTuple):
         keys = pair_keys(shortlist.anaphor, shortlist.candidate)
         cases = rows[is_case][np.argsort(keys[rows[is_case]], kind="stable")]
         rows = np.concatenate([rows[~is_case], cases[best_rows(self.strength[cases], keys[cases])]])
-        return Chosen(self.ranking, np.sort(rows), self.probabilities)
+        return Chosen(self.ranking, np.sort(rows), self.probabilities, self.own)
 
 
 def likeliest(ranking: Ranking, settings: Settings, _: Outcome) -> Chosen:

@@ -8,13 +8,16 @@ import numpy as np
 
 from kosoado.core.findings import Findings, Link, Span
 from kosoado.core.gold import Gold, phrase_at
-from kosoado.core.terms import SPECIALS
+from kosoado.core.terms import ADJUNCTS, SPECIALS
 from kosoado.core.text import fold
+from kosoado.evaluation import discourse
 from kosoado.lang.hi.lists import PRONOUNS
 
 _ZEROS = {"zero": "zero_in_text", "exo": "zero_exophoric"}
 _LABELLED = {"zero": "labelled_arguments", "direct": "labelled_coreference", "indirect": "labelled_bridging"}
 _BINS = 10
+_ADJUNCTS = {role.label for role in ADJUNCTS}
+_EXOPHOR_OF = {party: exophor for exophor, party in discourse.PARTY_OF.items()}
 
 
 def _anchor(span: Span) -> int:
@@ -32,6 +35,7 @@ class Scores:
         self.given: Counter[str] = Counter()
         self.wanted: Counter[str] = Counter()
         self.verdicts: list[tuple[Link, bool]] = []  # for each link that the labels can judge
+        self._lea = discourse.Lea()
 
     def add(self, gold: Gold, result: Findings) -> None:
         if "relations" in gold:
@@ -40,6 +44,13 @@ class Scores:
             self._pronouns(gold, result)
         if "anaphors" in gold:
             self._anaphors(gold, result)
+        if "adjuncts" in gold:
+            self._adjuncts(gold, result)
+        if "chains" in gold:
+            self._lea.add(gold, result)
+        for is_right, names, link in discourse.verdicts(gold, result):
+            self._count(is_right, *names)
+            self.verdicts += [(link, is_right)] if link else []
         for noun in gold.get("nouns", ()):
             holders = [phrase for phrase in result.noun_phrases if phrase.start < noun["end"] <= phrase.end]
             found = min(holders, key=lambda phrase: len(phrase.text)).property if holders else None
@@ -55,10 +66,12 @@ class Scores:
         relations = {(relation["phrase"], relation["role"]): relation for relation in gold["relations"]}
         answers: dict[tuple[int, str], str] = {}
         for link in sorted(result.links, key=lambda link: -link.score):
-            if link.antecedent is None and link.exophor not in SPECIALS:
+            target = str(phrase_at(gold, _anchor(link.antecedent))) if link.antecedent else str(link.exophor)
+            if link.party and link.kind != "argument" and result.document.prose.turns:  # each turn has its own author
+                target = _EXOPHOR_OF[link.party]
+            if link.role in _ADJUNCTS or not (target.isdigit() or target in SPECIALS):
                 continue
             question = phrase_at(gold, _anchor(link.anaphor)), link.role or link.kind
-            target = str(phrase_at(gold, _anchor(link.antecedent))) if link.antecedent else str(link.exophor)
             attachment = None if question in answers else relations.get(question, {"accept": {}})["accept"].get(target)
             answers.setdefault(question, target)
             names = _names(question[1], attachment or _attachment(phrases, *question, target), phrases[question[0]][1])
@@ -78,6 +91,16 @@ class Scores:
             self._count(kind == item["type"], "definite_np_type")
             self._count(kind == item["type"] and (kind == "exophoric" or target in item["accept"]), "definite_np")
 
+    def _adjuncts(self, gold: Gold, result: Findings) -> None:
+        links = (link for link in result.links if link.role in _ADJUNCTS and link.antecedent)
+        found = [
+            [*(phrase_at(gold, _anchor(span)) for span in (link.anaphor, link.antecedent) if span), link.role]
+            for link in links
+        ]
+        self.given["adjuncts"] += len(found)
+        self.wanted += Counter(adjuncts=len(gold["adjuncts"]))
+        self.right["adjuncts"] += sum(each in gold["adjuncts"] for each in found)
+
     def _pronouns(self, gold: Gold, result: Findings) -> None:
         links = [link for link in result.links if link.kind == "direct" and link.antecedent]
         for pronoun in gold["pronouns"]:
@@ -95,19 +118,19 @@ class Scores:
 
     def _anaphors(self, gold: Gold, result: Findings) -> None:
         """Partial labels, so a link counts only where there is a label."""
-        for item in gold["anaphors"]:
-            role = item.get("role", "ga") if item["kind"] == "zero" else item["kind"]
+        for item in (item for item in gold["anaphors"] if "party" not in item and not gold.get("complete")):
+            role = (item.get("role") or "ga") if item["kind"] == "zero" else item["kind"]
             own = (link for link in result.links if (link.role or link.kind) == role)
             link = next((link for link in own if link.anaphor.start < item["end"] <= link.anaphor.end), None)
             names = [_LABELLED[item["kind"]]]
-            if "entity" not in item:
+            if item.get("entity") is None:
                 is_right = item["exophor"] == (link.exophor if link and link.exophor != "outside" else "none")
             elif link and link.exophor == "author":  # the narrator's 私 is labelled as an entity
                 speaks = (other for other in result.links if other.exophor == "author" and other.kind == "direct")
                 is_right = any(_within(other.anaphor, gold["entities"][item["entity"]]) for other in speaks)
             else:
                 is_right = link is not None and _within(link.antecedent, gold["entities"][item["entity"]])
-            if "entity" in item and role in ("ga", "direct"):
+            if item.get("entity") is not None and role in ("ga", "direct"):
                 names.append("labelled_subjects" if role == "ga" else "labelled_pronouns")
             self._count(is_right, *names)
 
@@ -123,6 +146,7 @@ class Scores:
         figures: dict[str, Any] = {
             name: round(200 * self.right[name] / (self.given[name] + self.wanted[name]), 1) for name in names
         }
+        figures |= self._lea.figures()
         if self.verdicts:
             figures["calibration_error"] = self.calibration_error()
         return figures | {"items": {name: self.wanted[name] for name in names}}

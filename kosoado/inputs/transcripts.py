@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from kosoado.core.errors import InputError
@@ -24,6 +24,7 @@ _LINE_START = re.compile(
     rf"|(?P<colon>{_NAME}){_ASIDE.format('note')} ?(?:：|:(?!//|\d)))[ \t　]*"
     rf"|(?P<script>{_LETTER}{{1,10}}){_ASIDE.format('direction')}[ 　]?「(?=.*」\s*$))?"
 )
+_ROLE_TURNS = 3
 _STYLES = ("chat", "minutes", "bracket", "colon", "script")
 _RULE = re.compile(r"#{1,6}\s|[\s]*[-=_＝━─―*＊◇]{3,}\s*$|[■□◆◇●【]")
 
@@ -65,6 +66,10 @@ def _speakers(text: str, lines: list[_Line], script: Script) -> set[str]:
             said.setdefault(line.name, []).append(words)
             sure |= {line.name} if line.style == "chat" else set()
     kinds = {name: script.label_kind(name) for name in said}
+    taken = Counter(name for name, _ in groupby(line.name for line in lines if line.style))
+    for name in (name for name, kind in kinds.items() if kind == "field" and taken[name] >= _ROLE_TURNS):
+        if sum(bool(script.is_talk(words)) for words in said[name]) > 1:  # 窓口担当 looks like a field, and converses
+            kinds[name] = "unknown"
     speaking = {name for name, words in said.items() if kinds[name] != "field" and any(map(script.is_speech, words))}
     people = sure | {name for name in speaking if kinds[name] == "person"}
     talking = {name for name in speaking if any(map(script.is_talk, said[name]))}

@@ -1,4 +1,4 @@
-"""Runs the context encoder, and a language's head on it."""
+"""Runs a language's context encoder, and its head."""
 
 import json
 from collections.abc import Sequence
@@ -7,14 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from kosoado.core.document import Document
-from kosoado.core.terms import PROPERTIES, SPECIALS
 from kosoado.models.encoding import Encoding
+from kosoado.models.layout import HEAD_LAYOUT, Passage
 from kosoado.models.manifest import FittedOn
+from kosoado.models.passages import EncoderStyle, Passages
 from kosoado.models.sessions import open_session
 from kosoado.models.stamps import stamp_of
-from kosoado.models.windows import TAGS, Positions, Windows, WindowStyle
+from kosoado.models.subwords import BEGIN, END
 
-HEAD_LAYOUT = {"properties": [*PROPERTIES], "exophors": [*SPECIALS], "tags": [*TAGS]}
+_SUBWORDS_A_PASSAGE = 8000  # that the head reads at once
 
 
 class Head:
@@ -26,21 +27,30 @@ class Head:
 
 
 class Encoder:
-    def __init__(self, body: Path, threads: int) -> None:
+    def __init__(self, body: Path, style: EncoderStyle, threads: int) -> None:
         self._body = open_session(body, threads)
-        self._windows = Windows(json.loads(self._body.get_modelmeta().custom_metadata_map["tables"])["vocabulary"])
+        tables = json.loads(self._body.get_modelmeta().custom_metadata_map["tables"])
+        self._passages = Passages(tables["vocabulary"], style)
 
-    def encode(self, documents: Sequence[Document], style: WindowStyle, head: Head) -> Encoding:
-        """Each window runs alone: dynamic quantisation scales by all its input, so a batch would change the result."""
-        encoding = Encoding(sum(len(s.phrases) for document in documents for s in document.sentences), head.relations)
-        parts, offset = [], 0
-        for document in documents:
-            positions, windows = self._windows.of(document, style)
-            for window in windows:
-                (states,) = self._body.run(None, {"subwords": window.subwords})
-                (output,) = head.session.run(None, {"states": states, "pooling": window.pooling, "tags": window.tags})
-                encoding.add(window.phrases + offset, window.context, output)
-            parts.append(positions)
-            offset += len(positions.rank)
-        encoding.finish(Positions(*map(np.concatenate, zip(*parts, strict=True))))
+    def encode(self, documents: Sequence[Document], head: Head) -> Encoding:
+        sizes = [sum(len(sentence.phrases) for sentence in document.sentences) for document in documents]
+        encoding = Encoding(sum(sizes), head.relations)
+        for document, first_row in zip(documents, np.cumsum([0, *sizes]), strict=False):
+            for passage in self._passages.of(document).parts(_SUBWORDS_A_PASSAGE):
+                (output,) = head.session.run(None, {"phrases": self._pooled(passage), "tags": passage.tags})
+                encoding.add(first_row + passage.rows, passage.positions, output)
         return encoding
+
+    def _pooled(self, passage: Passage) -> np.ndarray:
+        """Each phrase's mean state, and its head's."""
+        # Each window runs alone: dynamic quantisation scales by all its input, so a batch would change the result.
+        parts = []
+        for first, start, stop in passage.windows():
+            subwords = np.concatenate([[BEGIN], passage.subwords[first:stop], [END]], dtype=np.int32)
+            parts.append(self._body.run(None, {"subwords": subwords})[0][0, 1 + start - first : -1])
+        states, starts = np.concatenate(parts), passage.bounds[:-1]
+        sums = states[starts]
+        for step in range(1, passage.sizes.max()):  # several times faster than `add.reduceat`
+            longer = np.flatnonzero(passage.sizes > step)
+            sums[longer] += states[starts[longer] + step]
+        return np.hstack([sums / passage.sizes[:, None].astype(np.float32), states[starts + passage.heads]])

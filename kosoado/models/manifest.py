@@ -1,7 +1,7 @@
 """What a model file says it was fitted on, held against what it is about to be given."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +20,16 @@ class FittedOn:
 
     def names(self, kind: str, ours: Iterable[str]) -> list[str]:
         """Our names in the file's order. They must be the same ones."""
-        theirs, ours = self.stated.get(kind, []), set(ours)
-        if differing := sorted(ours.symmetric_difference(theirs)):
-            raise self.mismatch(
-                f"other {kind} than this kosoado has: they differ in {', '.join(map(repr, differing[:5]))}"
-            )
+        return self._checked(kind, set(ours), set.symmetric_difference)
+
+    def known(self, kind: str, ours: Iterable[str]) -> list[str]:
+        """As `names`, but a file from before some of ours were added does without those."""
+        return self._checked(kind, set(ours), lambda ours, theirs: set() if ours >= {*theirs} else ours ^ {*theirs})
+
+    def _checked(self, kind: str, ours: set[str], differing: Callable[[set[str], list[str]], set[str]]) -> list[str]:
+        theirs = self.stated.get(kind, [])
+        if names := sorted(differing(ours, theirs)):
+            raise self.mismatch(f"other {kind} than this kosoado has: they differ in {', '.join(map(repr, names[:5]))}")
         return theirs
 
     def places(self, kind: str, ours: Sequence[str]) -> list[int]:

@@ -53,12 +53,14 @@ def _coreference(result: Findings, document: int) -> tuple[dict[Key, list[str]],
     """What goes into each word's last column, and the empty nodes after it. Entity ids are unique in the whole file."""
     spans: dict[tuple[int, int, int], tuple[str, Span]] = {}
 
+    types = {f"d{document}e{entity.id}": entity.type for entity in result.entities}
+
     def entity_of(span: Span, name: str) -> str:
         return spans.setdefault((span.place.sentence, span.place.first_word, span.place.last_word), (name, span))[0]
 
     def target_of(link: Link) -> str:
         return (
-            f"d{document}{link.exophor or f'e{link.entity}'}"
+            f"d{document}{link.exophor if link.entity is None else f'e{link.entity}'}"
             if not link.antecedent or link.antecedent.is_label
             else entity_of(link.antecedent, "")
         )
@@ -72,9 +74,9 @@ def _coreference(result: Findings, document: int) -> tuple[dict[Key, list[str]],
         sentence, _, first, last = link.anaphor.place
         is_speaker = link.exophor in ("author", "reader")
         if link.kind == "zero" and link.role:
-            note = [f"Entity=({target_of(link)}--1)"] * bool(link.antecedent or is_speaker) + [
-                f"Exophor={link.exophor}"
-            ] * bool(link.exophor)
+            note = [f"Entity=({target_of(link)}-{types.get(target_of(link), '')}-1)"] * (
+                link.entity is not None or is_speaker
+            ) + [f"Exophor={link.exophor}"] * bool(link.exophor)
             phrase = result.document.phrase_at(link.anaphor.place)
             zeros[sentence, phrase.start + phrase.shape.head].append((link.role, "|".join(note)))
         elif link.kind == "direct" and is_speaker:
@@ -94,7 +96,9 @@ def _coreference(result: Findings, document: int) -> tuple[dict[Key, list[str]],
             continue  # one entity's brackets cannot cross
         taken[sentence, name].append((first, last))
         phrase = result.document.phrase_at(span.place)
-        opening[sentence, first] += f"({name}--{phrase.start + phrase.shape.head - first + 1}" + ")" * (first == last)
+        opening[sentence, first] += (
+            f"({name}-{types.get(name, '')}-{phrase.start + phrase.shape.head - first + 1}" + ")" * (first == last)
+        )
         closing[sentence, last] = f"{name})" * (first != last) + closing[sentence, last]
     marks: dict[Key, list[str]] = {}
     for key in opening.keys() | closing.keys():

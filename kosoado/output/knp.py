@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from kosoado.core.document import Sentence, Word
 from kosoado.core.errors import InputError
-from kosoado.core.findings import Findings, Link
-from kosoado.core.terms import CASES, EXOPHORS
+from kosoado.core.findings import Findings, Link, Span
+from kosoado.core.partition import Partition
+from kosoado.core.terms import ADJUNCTS, CASES, EXOPHORS
 from kosoado.output.formatting import Formatting, Wording
 
-_RELATIONS = {role.label: name for role, name in CASES.items()} | {"direct": "=", "indirect": "ノ"}
+_RELATIONS = {role.label: name for role, name in (CASES | ADJUNCTS).items()} | {"direct": "=", "indirect": "ノ"}
 _EXOPHORS = {exophor.label: name for exophor, name in EXOPHORS.items()}
 
 
@@ -34,6 +36,8 @@ def write(result: Findings, wording: Wording, options: Formatting) -> str:
     tags: defaultdict[tuple[int, int], str] = defaultdict(str)
     for link in result.links:
         tags[link.anaphor.place[:2]] += _tag(link, sentences, ids)
+    for mention, earlier in _unlinked_mentions(result):
+        tags[mention.place[:2]] += _relation("=", earlier, sentences, ids)
     for phrase in result.noun_phrases:
         tags[phrase.place[:2]] += f"<指示性:{phrase.property}>"
     return "".join(
@@ -51,7 +55,24 @@ def _tag(link: Link, sentences: list[Sentence], ids: list[str]) -> str:
     if link.antecedent is None or link.antecedent.is_label:  # in a dialogue corpus, these two are each turn's parties
         exophor = _EXOPHORS.get({"speaker": "author", "addressee": "reader"}.get(link.party or "", link.exophor or ""))
         return f'<rel type="{kind}" target="{exophor}"/>' if exophor else ""
-    index, at = link.antecedent.place[:2]
+    return _relation(kind, link.antecedent, sentences, ids)
+
+
+def _unlinked_mentions(result: Findings) -> Iterator[tuple[Span, Span]]:
+    """Pairs that complete each entity, where no link between two phrases joins its mentions."""
+    joined = Partition[tuple[int, ...]]()
+    for link in result.links:
+        if link.kind == "direct" and link.antecedent and not link.antecedent.is_label:
+            joined.join(link.anaphor.place[:2], link.antecedent.place[:2])
+    for entity in result.entities:
+        for earlier, mention in pairwise(each for each in entity.mentions if not each.is_label):
+            if joined.find(mention.place[:2]) != joined.find(earlier.place[:2]):
+                joined.join(mention.place[:2], earlier.place[:2])
+                yield mention, earlier
+
+
+def _relation(kind: str, target: Span, sentences: list[Sentence], ids: list[str]) -> str:
+    index, at = target.place[:2]
     phrase = sentences[index].phrases[at]
     head = sentences[index].words[phrase.start + phrase.shape.head]
     return f'<rel type="{kind}" target="{head.text}" sid="{ids[index]}" id="{at}"/>'

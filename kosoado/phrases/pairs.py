@@ -7,7 +7,7 @@ import numpy as np
 
 from kosoado.core.arrays import group_starts, of
 from kosoado.core.keys import pair_keys, split_keys
-from kosoado.core.terms import Exophor
+from kosoado.core.terms import PARTIES, Exophor, Role
 from kosoado.core.terms import LocationClass as Class
 from kosoado.phrases.table import Table
 
@@ -59,6 +59,19 @@ class Pairs:
     @cached_property
     def is_attached(self) -> np.ndarray:
         return np.asarray(self.is_dependent | ((self.table.parent[self.anaphor] == self.candidate) & self.in_text))
+
+    @cached_property
+    def has_same_speaker(self) -> np.ndarray:
+        """As far as labels and quotation marks tell."""
+        return np.asarray(self.same(self.table.voices.speaker) & self.same(self.table.quotation))
+
+    def is_party(self, role: Role) -> np.ndarray:
+        """Whether the candidate is that party to the anaphor's utterance: its exophor, or a word such as 私."""
+        party, speaker = self.table["party"], self.table.voices.speaker
+        is_own_word, is_any_word = party.isin(role.label)[self.other], party.is_set[self.other] & self.in_text
+        is_others_turn = (speaker[self.anaphor] >= 0) & (speaker[self.other] >= 0) & ~self.same(speaker)
+        is_word = np.where(self.has_same_speaker, is_own_word, is_others_turn & ~is_own_word) & is_any_word
+        return np.asarray(is_word | (self.candidate == PARTIES[role]))
 
     @cached_property
     def location(self) -> np.ndarray:

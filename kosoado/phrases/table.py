@@ -10,6 +10,9 @@ import numpy as np
 from kosoado.core.arrays import of
 from kosoado.core.columns import Column
 from kosoado.core.document import VERBAL, Document, Sentence, Traits
+from kosoado.core.terms import PARTIES
+from kosoado.core.voices import Voices
+from kosoado.db.folder import is_shipped
 from kosoado.knowledge.base import KnowledgeBase
 
 _CLIMB = 6  # steps from a phrase up to its predicate
@@ -58,10 +61,12 @@ class Table:
         self.define("main", self.is_main)
         self.define("coordinated", np.isin(self.rows, self.conjunct))
         self.define("quoted", self.quotation > 0)
+        self.define("in_turn", self.voices.turn >= 0)
+        self.define("party", self.party, ("", *(role.label for role in PARTIES)))
 
     def __getitem__(self, name: str) -> Column:
         if name not in self._columns:
-            self._columns[name] = self.parsed(name)
+            self._columns[name] = self._listed_by_user() if name == "listed_by_user" else self.parsed(name)
         return self._columns[name]
 
     def parsed(self, name: str) -> Column:
@@ -104,6 +109,18 @@ class Table:
         return np.where(of(above, mask), above, -1)
 
     @cached_property
+    def voices(self) -> Voices:
+        """Turns and quotations are numbered through the whole table."""
+        return Voices.joined(self.documents)
+
+    @cached_property
+    def quotation_start(self) -> np.ndarray:
+        """Each quotation's first phrase, not counting those of a quotation inside it."""
+        starts = np.zeros(sum(len(document.quotations) for document in self.documents) + 1, np.int64)
+        starts[self.voices.quotation[::-1]] = self.rows[::-1]
+        return starts
+
+    @cached_property
     def main_predicate(self) -> np.ndarray:
         mains = np.flatnonzero(self.flag("main"))
         by_sentence = np.full(len(self.sentences), -1)
@@ -137,6 +154,13 @@ class Table:
         return last
 
     @cached_property
+    def first_conjunct(self) -> np.ndarray:
+        """Of the coordination that each phrase ends; or the phrase itself."""
+        first = self.rows.copy()
+        np.minimum.at(first, self.last_conjunct, self.rows)
+        return first
+
+    @cached_property
     def rank(self) -> np.ndarray:
         """In text order, where a parenthesis stands inside its sentence."""
         starts = [sentence.starts[phrase.start] for sentence in self.sentences for phrase in sentence.phrases]
@@ -160,6 +184,10 @@ class Table:
             [entries(self.documents[0].lang, traits.word, traits.lemma) for traits, _ in self.named.values]
         )
         return Column(distinct.codes[self.named.codes], distinct.values)
+
+    def _listed_by_user(self) -> Column:
+        is_own = self.entries.map(lambda entries: any(not is_shipped(entry.file) for entry in entries))
+        return Column(is_own, [False, True])
 
     def is_listed(self, *gazetteers: str) -> np.ndarray:
         return self.entries.map(lambda entries: any(entry.gazetteer in gazetteers for entry in entries), bool)
@@ -238,8 +266,18 @@ class Table:
 
     @cached_property
     def quotation(self) -> np.ndarray:
-        """0 outside any; inside, a value that tells a document's quotations apart."""
-        return np.zeros(len(self.rows), np.int64)
+        """0 outside any; inside, a value that tells the quotations apart."""
+        return self.voices.quotation + 1
+
+    @cached_property
+    def party(self) -> np.ndarray:
+        """1 for a word that means its own speaker or the speaker's side, and 2 for the addressee's."""
+        return self.is_noun * (self["pronoun"].isin("first") + 2 * self["pronoun"].isin("second"))
+
+    @cached_property
+    def adjunct(self) -> np.ndarray:
+        """The role that each phrase's particle gives it in its parent, beyond the core cases; or -1."""
+        return np.full(len(self.rows), -1)
 
     @cached_property
     def opening(self) -> np.ndarray:

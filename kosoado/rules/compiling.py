@@ -158,7 +158,7 @@ class _Compiler:
 
     def _operand(self, key: str, value: Any, path: list[str], of_pair: bool) -> Any:
         of_phrase = (*vocabulary.FLAGS, *vocabulary.TEXTS, *vocabulary.LOOK_UPS, *vocabulary.RELATIONS)
-        if of_pair and key in of_phrase:
+        if of_pair and key in of_phrase and key not in vocabulary.PAIR_KEYS:
             raise _Fault(key, f"say whose {key} is meant: anaphor.{key} or candidate.{key}")
         _choose(key, key, (*vocabulary.LOGIC, *(vocabulary.PAIR_KEYS if of_pair else of_phrase)), "key")
         if key in ("all", "any"):
@@ -174,7 +174,7 @@ class _Compiler:
                 _choose(key, name, (*vocabulary.TEXTS, *vocabulary.FLAGS), "attribute")
                 for name in _listed(key, value, str)
             ]
-        if key in vocabulary.PAIR_CHOICES:
+        if of_pair and key in vocabulary.PAIR_CHOICES:
             return [_choose(key, each, vocabulary.PAIR_CHOICES[key], key) for each in _listed(key, value, str)]
         if key in vocabulary.LOOK_UPS:
             self._look_ups += [[key, name] for name in _listed(key, value, str)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from kosoado.core.document import Traits
-from kosoado.core.terms import LOCATIONS, PROPERTIES, SPECIALS, Role
+from kosoado.core.terms import LOCATIONS, PARTIES, PROPERTIES, SPECIALS, Role
 
 
 class Scope(NamedTuple):
@@ -18,13 +18,15 @@ class Scope(NamedTuple):
 
 type Scopes = Mapping[str, Scope]  # by language. The first is that of a rule file that names none
 
+_PARTIES = tuple(role.label for role in PARTIES)
 FLAGS = (
     *(name for name, default in Traits._field_defaults.items() if default is False),
     *("main", "adnominal", "in_compound", "coordinated", "parenthetical", "quoted", "first_sentence"),
+    *("in_turn", "listed_by_user"),
 )
 TEXTS = (
     *(name for name, default in Traits._field_defaults.items() if default == ""),
-    *("relation", "name", "animacy", "verb_gender", "property"),
+    *("relation", "name", "animacy", "verb_gender", "property", "party"),
 )
 CHOICES = {
     "predicate_type": ("verb", "adjective", "copula", "verbal_noun"),
@@ -48,6 +50,7 @@ CHOICES = {
     "verb_gender": ("m", "f"),
     "number": ("sg", "pl"),
     "property": PROPERTIES,
+    "party": _PARTIES,
 }
 MATCHERS = ("starts", "ends", "contains")
 LOOK_UPS = ("list", "class")
@@ -68,6 +71,6 @@ LEFTWARD = (
 RELATIONS = (*LEFTWARD, "parent", "predicate", "main_predicate", "previous_main_predicate", "sibling", "next")
 LOGIC = ("all", "any", "not")
 
-PAIR_CHOICES: dict[str, Collection[str]] = {"location": LOCATIONS, "exophor": SPECIALS}
-PAIR_FLAGS = ("before", "same_clause", "same_quotation")
+PAIR_CHOICES: dict[str, Collection[str]] = {"location": LOCATIONS, "exophor": SPECIALS, "party": _PARTIES}
+PAIR_FLAGS = ("before", "same_clause", "same_quotation", "same_speaker")
 PAIR_KEYS = ("anaphor", "candidate", "same", "different", "sentences_apart", *PAIR_CHOICES, *PAIR_FLAGS)

@@ -150,7 +150,7 @@ class Classifier:
             weights = {name: file[name].astype(np.float32) for name in file if name != "tables"}
         fitted_on = FittedOn(path, tables.get("fitted on"))
         fitted_on.require("neighbours", [*NEIGHBOURS])
-        for task in tasks:
+        for task in (task for task in tasks if f"{task.name} output" in weights):
             places = fitted_on.places(f"roles of {task.name}", [role.label for role in task.roles])
             weights[f"{task.name} output"] = weights[f"{task.name} output"][:, places]
         return cls(weights, tables["vocabulary"], tables["rules"], fitted_on)
@@ -161,12 +161,15 @@ class Classifier:
         with path.open("wb") as file:
             np.savez(file, allow_pickle=False, tables=np.frombuffer(json.dumps(tables).encode(), np.uint8), **halves)
 
+    def knows(self, task: Task) -> bool:
+        return f"{task.name} output" in self.weights
+
     def names(self, task: Task, features: Features) -> list[str]:
-        return self.fitted_on.names(f"features of {task.name}", features)
+        return self.fitted_on.known(f"features of {task.name}", features)
 
     def read(self, table: Table, columns: dict[str, Column]) -> tuple[np.ndarray, np.ndarray]:
         """The embedded phrases and their neighbours, for `sides`."""
-        self.fitted_on.names("features of phrases", columns)
+        self.fitted_on.known("features of phrases", columns)
         phrases = Phrases.of(table, columns, self.vocabulary)
         embedded = np.empty((len(phrases.features), self.weights["embedding"].shape[1]), np.float32)
         for some in slices(len(embedded), _BLOCK):

@@ -9,7 +9,7 @@ import numpy as np
 
 from kosoado.core.arrays import of
 from kosoado.core.columns import Column
-from kosoado.core.terms import LOCATIONS, SPECIALS
+from kosoado.core.terms import LOCATIONS, ROLES, SPECIALS
 from kosoado.core.text import fold
 from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
@@ -142,6 +142,10 @@ class Conditions:
                 ours = np.where(table.is_verbal[pairs.anaphor], pairs.anaphor, table.predicate[pairs.anaphor])
                 is_same = (table.predicate[pairs.other] == ours) & pairs.same(table.sentence)
                 return np.asarray((is_same == operand) & pairs.in_text)
+            case "party":
+                return np.asarray(np.any([pairs.is_party(ROLES[name]) for name in operand], 0))
+            case "same_speaker":
+                return np.asarray((pairs.has_same_speaker == operand) & pairs.in_text)
             case "same_quotation":
                 return np.asarray((pairs.same(table.quotation) == operand) & pairs.in_text)
         return _logic(condition, lambda part: self.of_pairs(part, pairs), len(pairs))

@@ -7,11 +7,27 @@ import numpy as np
 
 from kosoado.core.arrays import log_softmax
 from kosoado.core.keys import PairSums
-from kosoado.core.terms import EXOPHORS, LocationClass, Role
+from kosoado.core.terms import EXOPHORS, PARTIES, Exophor, LocationClass, Role
 from kosoado.phrases.pairs import Pairs
 from kosoado.scoring.features import Features
 from kosoado.scoring.settings import Settings
 from kosoado.scoring.shortlist import FLOOR, Shortlist
+
+
+class Referents(NamedTuple):
+    """What each phrase is known to mean so far: the same number for the same entity."""
+
+    of_phrase: np.ndarray
+    speaker: np.ndarray | int = Exophor.AUTHOR  # of each phrase's utterance
+    addressee: np.ndarray | int = Exophor.READER
+
+    def of(self, shortlist: Shortlist) -> np.ndarray:
+        """Of each candidate. Inside an utterance, the author and the reader are its parties."""
+        referents = np.where(shortlist.candidate >= 0, self.of_phrase[shortlist.candidate.clip(0)], shortlist.candidate)
+        for exophor, parties in zip(PARTIES.values(), (self.speaker, self.addressee), strict=True):
+            own = np.broadcast_to(parties, self.of_phrase.shape)[shortlist.anaphor]
+            referents = np.where(shortlist.candidate == exophor, own, referents)
+        return referents
 
 
 class Ranking(NamedTuple):
@@ -26,7 +42,7 @@ class Ranking(NamedTuple):
 
     def shares(self, settings: Settings) -> Iterator[tuple[str, np.ndarray]]:
         if settings.fitted_on:
-            settings.fitted_on.names("features", self.features)
+            settings.fitted_on.known("features", self.features)
         by_role = [settings.weights.get(role.label, {}) for role in Role]
         for name, values in self.features.items():
             yield name, values * np.array([own.get(name, 0) for own in by_role], np.float32)[self.shortlist.role]

@@ -26,7 +26,7 @@ class Reading(NamedTuple):
     outcome: Outcome
     properties: Properties | None
     property_model: PropertyModel | None
-    encoded_properties: np.ndarray | None
+    classes: dict[str, np.ndarray]  # the encoder's scores of each phrase alone; empty without an encoder
 
 
 def read(
@@ -41,12 +41,18 @@ def read(
     """Referential properties come first, since they are evidence for the links."""
     conditions, encoded = (
         Conditions(profile.table(documents, models.knowledge)),
-        encoding.properties if encoding else None,
+        encoding.classes["property"] if encoding else None,
     )
     model = models.properties(property_scoring or "balanced") if profile.has_properties else None
     properties = model.decide(conditions, encoded, None if property_scoring else settings.property) if model else None
     conditions = properties.conditions if properties else conditions
-    scorer = scorer_of(conditions, models.classifier(profile), models.link_rules(profile), profile.phrase_features)
+    scorer = scorer_of(conditions, models.classifiers(profile), models.link_rules(profile), profile.phrase_features)
     return Reading(
-        profile, scorer.table, scorer, *scorer.shortlist(encoding, models.tournaments), properties, model, encoded
+        profile,
+        scorer.table,
+        scorer,
+        *scorer.shortlist(encoding, models.tournaments),
+        properties,
+        model,
+        encoding.classes if encoding else {},
     )

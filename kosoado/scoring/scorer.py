@@ -23,7 +23,7 @@ from kosoado.scoring.tournament import Contest, Outcome, Tournaments
 _LEAST = -4.5  # the log-probability from which a candidate is kept
 _BLOCK = 768  # pairs whose hidden layer stays in the processor's cache
 _SLOT_OF_ROLE = {Role.GA2: "ga", Role.INDIRECT: "no"}  # any other's has the role's name
-type Embedded = tuple[np.ndarray, np.ndarray]
+type Embedded = dict[Classifier, tuple[np.ndarray, np.ndarray]]
 
 
 class Scored(NamedTuple):
@@ -39,28 +39,33 @@ class Scorer:
     """For one table."""
 
     def __init__(
-        self, conditions: Conditions, model: Classifier, rules: dict[Task, LinkRules], phrase_features: PhraseFeatures
+        self,
+        conditions: Conditions,
+        models: dict[Task, Classifier],
+        rules: dict[Task, LinkRules],
+        phrase_features: PhraseFeatures,
     ) -> None:
-        self.table, self.model, self.rules = conditions.table, model, rules
+        self.table, self.models, self.rules = conditions.table, models, rules
         self.conditions, self._phrase_features = conditions, phrase_features
 
     def embed(self) -> Embedded:
         """Large, so it is passed around and not kept."""
-        return self.model.read(self.table, self._phrase_features(self.table))
+        columns = self._phrase_features(self.table)
+        return {model: model.read(self.table, columns) for model in dict.fromkeys(self.models.values())}
 
     def features(self, task: Task, pairs: Pairs) -> Features:
         return task.features(pairs)
 
     def score(self, task: Task, pairs: Pairs, embedded: Embedded) -> Scored:
-        features, rules = self.features(task, pairs), self.rules[task]
+        features, rules, model = self.features(task, pairs), self.rules[task], self.models[task]
         fired = rules.fired(self.conditions, pairs)
         verdicts = rules.verdicts(fired)
         weights, rows, matrix = (
-            self.model.matrices,
+            model.matrices,
             Rows.of(pairs),
-            matrix_of(features, self.model.names(task, features)),
+            matrix_of(features, model.names(task, features)),
         )
-        anaphors, candidates = classifier.sides(weights, task.name, *embedded, rows)
+        anaphors, candidates = classifier.sides(weights, task.name, *embedded[model], rows)
 
         def first_layer(some: Any) -> np.ndarray:
             sides = anaphors.take(rows.anaphor[some], 0), candidates.take(rows.candidate[some], 0)
@@ -99,11 +104,7 @@ class Scorer:
         if not encoding:
             return classic, classic
         encoded = encoding.scores(pairs.anaphor, pairs.candidate, [role.label for role in task.roles])
-        # The encoder learns from short texts, so the classifier judges a word repeated from beyond its window.
-        is_seen = (encoding.sees(pairs.anaphor, pairs.candidate) | ~pairs.same(self.table.lemma))[:, None]
-        unseen = per_group(np.add, np.exp(classic) * (possible & ~is_seen), pairs.anaphor).clip(max=0.99)
-        encoded = _normalised(encoded, possible & is_seen, pairs) + np.log1p(-unseen)
-        return classic, np.where(is_seen, encoded.clip(FLOOR), classic)
+        return classic, _normalised(encoded, possible, pairs).clip(FLOOR)
 
     def keeps_all(self, task: Task) -> bool:
         return task.keeps_all

@@ -1,6 +1,6 @@
 """What the ranker's trainer fits, for one method and language."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,6 @@ class Settings:
     weights: dict[str, dict[str, float]]  # by role, then by feature
     thresholds: dict[str, float]  # by link class
     calibration: dict[str, list[float]]
-    repeated_name: float = 0.5
     least_similarity: float = 0
     least_class_score: float = 0
     property: dict[str, Any] | None = None  # mixes the encoder's referential property with the rules'
@@ -26,12 +25,28 @@ class Settings:
     @classmethod
     def from_json(cls, tables: dict[str, Any], path: Path) -> Settings:
         fitted_on = FittedOn(path, tables.get("fitted on"))
-        own = {key.replace(" ", "_"): value for key, value in tables.items() if key not in ("order", "fitted on")}
+        plain = (each.name for each in fields(cls) if each.name not in ("order", "fitted_on"))
+        own = {name: tables[key] for name in plain if (key := name.replace("_", " ")) in tables}
         settings = cls(**own, fitted_on=fitted_on)
         columns = [LOCATIONS[name] for name in fitted_on.names("location classes", LOCATIONS)]
         for role, scores in zip(fitted_on.stated["roles"], tables["order"], strict=True):
             settings.order[ROLES[role], columns] = scores[: len(columns)]
         return settings
+
+    def over(self, other: Settings) -> Settings:
+        """With the other's values for the features, roles and link classes that these were not fitted on."""
+        known = self.fitted_on.stated["features"] if self.fitted_on else ()
+        return replace(
+            self,
+            weights={
+                role: {name: weight for name, weight in own.items() if role not in self.weights or name not in known}
+                | self.weights.get(role, {})
+                for role, own in other.weights.items()
+            },
+            thresholds=other.thresholds | self.thresholds,
+            calibration=other.calibration | self.calibration,
+            order=np.where(np.array([role.label in self.weights for role in Role])[:, None], self.order, other.order),
+        )
 
     def to_json(self, features: list[str]) -> dict[str, Any]:
         order = [self.order[ROLES[role], : len(LOCATIONS)].astype(float).round(4).tolist() for role in self.weights]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kosoado.core.arrays import best_rows, log_softmax
-from kosoado.core.terms import Exophor, Role
+from kosoado.core.terms import CASES, Exophor, Role
 
 FLOOR = -8.0  # of a log-probability, so that no model's certainty can outweigh an edited rule
 
@@ -57,7 +57,7 @@ class Shortlist:
 
     @property
     def is_case(self) -> np.ndarray:
-        return (self.role != Role.DIRECT) & (self.role != Role.INDIRECT)
+        return self.role <= max(CASES)
 
     def likelihoods(self) -> np.ndarray:
         """The first pass's probabilities, with the user's edits."""

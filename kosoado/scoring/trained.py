@@ -1,6 +1,7 @@
 """The trained files of a knowledge-base folder, each loaded when it is first needed."""
 
 import json
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from threading import RLock
@@ -44,9 +45,14 @@ class Models:
         return self._tables(name, lambda tables, _: tables, "as written")
 
     def settings(self, profile: Profile, method: str) -> Settings:
+        """A file from before a role or a link class was added takes the package's weights for it."""
+
         def read(tables: dict[str, Any], path: Path) -> Settings:
-            FittedOn(path, tables.get("fitted on")).names("roles", (role.label for role in profile.roles))
-            return Settings.from_json(tables, path)
+            FittedOn(path, tables.get("fitted on")).known("roles", (role.label for role in profile.roles))
+            own, shipped = Settings.from_json(tables, path), SHIPPED / "models" / path.name
+            if path == shipped or not shipped.exists():
+                return own
+            return own.over(Settings.from_json(json.loads(shipped.read_bytes()), shipped))
 
         return self._tables(f"{profile.code}-{method}", read)
 
@@ -64,37 +70,59 @@ class Models:
 
         return self._tables("tournaments", read)
 
-    def classifier(self, profile: Profile) -> Classifier:
-        model = self._load(f"{profile.code}-classifier.npz", lambda path: Classifier.load(path, profile.tasks))
+    def classifier(self, profile: Profile, root: Path | None = None) -> Classifier:
+        name = f"{profile.code}-classifier.npz"
+        model = self._load(root / "models" / name if root else name, lambda path: Classifier.load(path, profile.tasks))
         model.fitted_on.require("noun vectors", self.knowledge.store.space)
         return model
 
+    def classifiers(self, profile: Profile) -> dict[Task, Classifier]:
+        """The package's own does a task that a folder's was not trained on."""
+        own = self.classifier(profile)
+        return {task: own if own.knows(task) else self.classifier(profile, SHIPPED) for task in profile.tasks}
+
     def link_rules(self, profile: Profile) -> dict[Task, LinkRules]:
         def read(_: Path) -> dict[Task, LinkRules]:
-            learnt = self.classifier(profile).rules
-            return {task: LinkRules(self.knowledge.rules, profile.code, task, learnt) for task in profile.tasks}
+            models = self.classifiers(profile).items()
+            return {task: LinkRules(self.knowledge.rules, profile.code, task, model.rules) for task, model in models}
 
         return self._load(f"{profile.code}-classifier.npz", read, "rules")
 
-    def encoder_path(self, lang: str, *, verify: bool = False) -> Path:
-        return self._load(f"{lang}-head.onnx", lambda head: self._encoder_under(head, verify), f"encoder {verify}")
+    def head_path(self, lang: str) -> Path:
+        def read(head: Path) -> Path:
+            if head.is_relative_to(SHIPPED) or "classes" in (stamp_of(head) or {}):
+                return head
+            warnings.warn(
+                f"{head} and its encoder were trained for an earlier kind of encoder, so the package's are used. "
+                f"They stay on disk; to train them again: kosoado train {head.parent.parent} CORPUS "
+                "--part encoder --part ranker",
+                stacklevel=1,
+            )
+            return SHIPPED / "models" / head.name
 
-    def _encoder_under(self, head: Path, verify: bool) -> Path:
-        """A head runs only on the encoder that it was fitted on, so fine-tuning for one language spares the other."""
-        folder, fitted_on = self.knowledge.folder, stamp_of(head)
-        if fitted_on is None or (head.is_relative_to(SHIPPED) and not verify):
-            beside = head.with_name("encoder.onnx")
-            return beside if beside.exists() else SHIPPED / "models/encoder.onnx"
-        encoders = (path for root in (folder.path, *folder.below) for path in sorted(root.glob("models/encoder*.onnx")))
-        if found := next((path for path in encoders if hash_of(path) == fitted_on["encoder"]), None):
+        return self._load(f"{lang}-head.onnx", read, "path")
+
+    def encoder_path(self, lang: str, *, verify: bool = False) -> Path:
+        return self._load(
+            self.head_path(lang), lambda head: self._encoder_under(head, lang, verify), f"encoder {verify}"
+        )
+
+    def _encoder_under(self, head: Path, lang: str, verify: bool) -> Path:
+        """A head runs only on the encoder that it was fitted on."""
+        folder, names = self.knowledge.folder, (f"models/{lang}-encoder.onnx", "models/encoder.onnx")
+        if head.is_relative_to(SHIPPED) and not verify:
+            return next((SHIPPED / name for name in names if (SHIPPED / name).exists()), SHIPPED / names[0])
+        wanted = (stamp_of(head) or {}).get("encoder")
+        encoders = (root / name for root in (folder.path, *folder.below) for name in names)
+        if found := next((path for path in encoders if path.exists() and hash_of(path) == wanted), None):
             return found
         raise KnowledgeError(
             f"the encoder that {head} was fitted on is damaged, changed or gone: put it back, or delete the head "
             "to use the package's own; if it is the package's, reinstall kosoado"
         )
 
-    def encoder(self, lang: str) -> Encoder:
-        return self._load(self.encoder_path(lang), lambda path: Encoder(path, self._threads))
+    def encoder(self, profile: Profile) -> Encoder:
+        return self._load(self.encoder_path(profile.code), lambda path: Encoder(path, profile.encoder, self._threads))
 
     def head(self, profile: Profile) -> Head:
-        return self._load(f"{profile.code}-head.onnx", lambda path: Head(path, profile.relations, self._threads))
+        return self._load(self.head_path(profile.code), lambda path: Head(path, profile.relations, self._threads))

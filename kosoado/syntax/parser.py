@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
 from typing import NamedTuple
 
-from kosoado.core.document import Document, Sentence
+from kosoado.core.document import Document, Quotation, Sentence
 from kosoado.core.prose import Prose
 from kosoado.db.folder import Folder
 from kosoado.inputs.builder import Script
@@ -12,6 +12,7 @@ from kosoado.inputs.reading import Markup, prose_of
 from kosoado.models.sessions import loading
 from kosoado.syntax.lines import LineBreaks, Lines
 from kosoado.syntax.network import Network, Prediction, WordFeatures
+from kosoado.syntax.quotations import marked_quotations
 
 
 class Grammar(NamedTuple):
@@ -24,6 +25,7 @@ class Grammar(NamedTuple):
     build_phrases: Callable[[Prediction, dict[str, list[str]]], None]
     is_head_final: bool = False
     script: Script = Script()
+    quotations: Callable[[Document], list[Quotation]] = marked_quotations  # of a parsed document
 
     def segment(self, text: str | Prose, lines: Lines = "auto", markup: Markup = "text") -> Document:
         return self.segment_prose(prose_of(text, markup, self.script), lines)
@@ -60,9 +62,11 @@ class Parser:
             return self._networks[grammar.code]
 
     def parse(self, documents: Sequence[Document], grammar: Grammar) -> Sequence[Document]:
-        """Finishes segmented documents: gives phrases to the sentences that have none."""
+        """Finishes segmented documents: gives phrases to the sentences that have none, and finds the quotations."""
         if sentences := [sentence for document in documents for sentence in document.sentences if not sentence.phrases]:
             network = self.network(grammar)
             for prediction in network.predict(sentences):
                 grammar.build_phrases(prediction, network.tags)
+        for document in documents:
+            document.quotations[:] = grammar.quotations(document)
         return documents

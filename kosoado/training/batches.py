@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kosoado.core.arrays import of
 from kosoado.core.batching import batched
 from kosoado.core.document import Document
 from kosoado.core.gold import Gold
 from kosoado.core.keys import pair_keys
-from kosoado.core.terms import Role
+from kosoado.core.terms import PARTIES, Exophor, Role
 from kosoado.engine import Engine
 from kosoado.lang import language_of
 from kosoado.language import Language
@@ -18,8 +19,9 @@ from kosoado.scoring.conditions import Conditions
 from kosoado.scoring.reading import Reading
 from kosoado.scoring.settings import Settings
 from kosoado.scoring.shortlist import Shortlist
+from kosoado.scoring.tasks import Task
 from kosoado.scoring.trained import Models
-from kosoado.training.answers import Answers, answers_of
+from kosoado.training.answers import NO_PARTY, Answers, answers_of
 
 
 class Labelled(NamedTuple):
@@ -60,7 +62,16 @@ class Batch(NamedTuple):
             pairs += [
                 (anaphor, target + start * (target >= 0)) for target in answers.right(anaphor - start, role.label)
             ]
-        return np.isin(pair_keys(anaphors, candidates), pair_keys(*np.array(pairs, np.int64).reshape(-1, 2).T))
+        right = pair_keys(*np.array(pairs, np.int64).reshape(-1, 2).T)
+        is_other = ~np.isin(candidates, [Exophor.NONE, *PARTIES.values()]) & ~of(candidates, self.table.flag("party"))
+        return np.isin(pair_keys(anaphors, candidates), right) | (
+            is_other & np.isin(pair_keys(anaphors, NO_PARTY), right)
+        )
+
+    def labelled(self, task: Task) -> np.ndarray:
+        """The task's anaphors that the labels speak of."""
+        anaphors = np.flatnonzero(task.anaphors(self.table))
+        return anaphors[np.any([self._has_answers(anaphors, [role] * len(anaphors)) for role in task.roles], 0)]
 
     def right_in(self, shortlist: Shortlist) -> np.ndarray:
         right = np.zeros(len(shortlist), bool)
@@ -70,19 +81,19 @@ class Batch(NamedTuple):
         return right
 
     def is_labelled(self, shortlist: Shortlist) -> np.ndarray:
-        starts, owners = self.table.document_start[shortlist.anaphor], self.table.document[shortlist.anaphor]
-        questions = zip(
-            (self.items[owner].answers for owner in owners), shortlist.anaphor - starts, shortlist.role, strict=True
-        )
-        return np.array(
-            [own.is_complete or (anaphor, Role(role).label) in own.links for own, anaphor, role in questions], bool
-        )
+        return self._has_answers(shortlist.anaphor, shortlist.role)
+
+    def _has_answers(self, anaphors: np.ndarray, roles: Iterable[int]) -> np.ndarray:
+        answers = (self.items[owner].answers for owner in self.table.document[anaphors])
+        questions = zip(answers, (anaphors - self.table.document_start[anaphors]).tolist(), roles, strict=True)
+        return np.array([bool(own.right(anaphor, Role(role).label)) for own, anaphor, role in questions], bool)
 
     def properties(self, rows: np.ndarray) -> np.ndarray:
         """-1 where there is no label."""
         pairs = zip(self.table.document[rows].tolist(), (rows - self.table.document_start[rows]).tolist(), strict=True)
         return np.array(
-            [self.items[document].answers.properties.get(phrase, -1) for document, phrase in pairs], np.int64
+            [self.items[document].answers.classes.get("property", {}).get(phrase, -1) for document, phrase in pairs],
+            np.int64,
         )
 
 

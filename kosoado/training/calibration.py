@@ -17,12 +17,8 @@ from kosoado.training.maxent import fit_maxent
 
 def with_thresholds(engine: Engine, held_out: list[Read], dev: list[Read], settings: Settings) -> Settings:
     """For calibrated probabilities, F1 peaks where the threshold is half of it."""
-    settings = replace(settings, repeated_name=_repeated_names(engine, held_out + dev))
-    if not engine.language.schooling.threshold:
-        settings = replace(
-            settings,
-            thresholds={name: round(max(f1 / 2, 0.2), 2) for name, f1 in _f1(engine, held_out + dev, settings).items()},
-        )
+    fitted = {name: round(max(f1 / 2, 0.2), 2) for name, f1 in _f1(engine, held_out + dev, settings).items()}
+    settings = replace(settings, thresholds=settings.thresholds | fitted | dict(engine.language.schooling.thresholds))
     if engine.method.select is not closest or "zero" not in settings.thresholds:
         return settings
     limits = product((0, 0.05, 0.2, 0.4, 0.6), (0, 0.002, 0.01, 0.05, 0.2))
@@ -67,14 +63,3 @@ def calibration(engine: Engine, reads: list[Read], settings: Settings) -> dict[s
         weights = fit_maxent(features, np.arange(len(right)) // 2, right, penalty=2, prior=np.array([1.0, 0]))
         fitted[name] = weights.round(3).tolist()
     return fitted
-
-
-def _repeated_names(engine: Engine, reads: list[Read]) -> float:
-    """How often a pronoun whose labels list several mentions has a repeated name's earlier mention among them."""
-    same, total = 1, 2
-    for (items, table), _ in reads:
-        for name, earlier in zip(*engine.language.conventions.repeated_names(table), strict=True):
-            start, links = table.document_start[name], items[table.document[name]].answers.links
-            if chain := max((right for right in links.values() if name - start in right), key=len, default=None):
-                same, total = same + int(earlier - start in chain), total + 1
-    return round(same / total, 2)

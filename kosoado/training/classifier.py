@@ -61,6 +61,7 @@ def train_classifier(
     """With `start`, that classifier is adjusted gently; otherwise one is trained from nothing."""
     torch.manual_seed(0)
     profile, size, knowledge = language.profile, language.schooling, models.knowledge
+    profile = profile._replace(tasks=tuple(task for task in profile.tasks if not start or start.knows(task)))
     rules = {
         task.name: LinkRules(knowledge.rules, profile.code, task, start.rules if start else {})
         for task in profile.tasks
@@ -141,9 +142,9 @@ def train_classifier(
                 )
             )
             for index, role in enumerate(choices.task.roles):
-                counts[role.label] += torch.stack([2 * hit, (answered & known) * 1 + (hit | (known & ~optional))])[
-                    ..., index
-                ].sum(1)
+                counts[f"{choices.task.name} {role.label}"] += torch.stack(
+                    [2 * hit, (answered & known) * 1 + (hit | (known & ~optional))]
+                )[..., index].sum(1)
         return {role: round(float(100 * right / total.clamp(min=1)), 1) for role, (right, total) in counts.items()}
 
     groups = [{"params": list(weights.values()), "lr": 3e-4 if start else 4e-3, "weight_decay": 0.1}]
@@ -200,9 +201,9 @@ def _step(
     choices = [
         _choices(batch, task, pairs, rules[task.name], conditions, fitted_on)
         for task in profile.tasks
-        for pairs in task.pairs(batch.table)
+        for pairs in task.pairs(batch.table, batch.labelled(task))
     ]
-    return _Step(Phrases(*map(torch.tensor, phrases)), choices)
+    return _Step(Phrases(*map(torch.tensor, phrases)), [each for each in choices if each.right.any()])
 
 
 def _choices(
@@ -210,7 +211,7 @@ def _choices(
 ) -> _Choices:
     features = task.features(pairs)
     fitted_on.stated.setdefault(f"features of {task.name}", [*features])
-    names = fitted_on.names(f"features of {task.name}", features)
+    names = fitted_on.known(f"features of {task.name}", features)
     fired = rules.fired(conditions, pairs)
     possible = task.possible(pairs) & ~rules.verdicts(fired).vetoed
     right = np.stack([batch.right(pairs.anaphor, pairs.candidate, role) for role in task.roles], 1) & possible

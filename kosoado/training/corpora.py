@@ -63,9 +63,12 @@ def _json_lines(path: Path) -> Iterator[Gold]:
 
 @lru_cache(16)
 def _source_lines(path: Path, field: str | None) -> list[str]:
-    """With `field`, the source is a JSON object whose records stand for lines."""
+    """With `field`, the source is a JSON object whose records stand for lines, or JSON Lines whose turns do."""
     text = read_text(path, "utf-8")
     try:
+        if field == "turns":
+            turns = (turn for line in text.split("\n") if line for turn in json.loads(line)[field])
+            return [f"{turn['speaker']}：{turn['text']}".replace("\n", " ") for turn in turns]
         return [record[field] for record in json.loads(text).values()] if field else text.split("\n")
     except ValueError, LookupError, TypeError, AttributeError:
         raise InputError(f"{path} is not a JSON object of records that have {field!r}") from None

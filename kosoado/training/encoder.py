@@ -1,182 +1,167 @@
-"""Fine-tunes the context encoder, or fits a head on a frozen one."""
+"""Trains a context encoder on labels, or distils it from a larger one."""
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 
-from kosoado.core.document import Document
-from kosoado.core.terms import PROPERTIES, SPECIALS, Exophor
-from kosoado.lang import LANGUAGES
-from kosoado.models.encoding import PAIR_SCALE
-from kosoado.models.sessions import open_session
-from kosoado.models.windows import BIASES, Positions, Window, Windows
-from kosoado.scoring.profile import Profile
-from kosoado.training.answers import Answers
-from kosoado.training.batches import Labelled
-from kosoado.training.encoder_network import Body, Head
-from kosoado.training.fitting import fit, half_precision
+from kosoado.core.terms import SPECIALS, Exophor
+from kosoado.models.layout import CLASSES
+from kosoado.training.encoder_network import Network
+from kosoado.training.fitting import DEVICE, fit, half_precision
+from kosoado.training.lesson_batches import IMPOSSIBLE, Batch, class_scores, in_batches, log_probabilities, pair_scores
+from kosoado.training.lessons import Lesson
 
-_SUBWORDS_A_BATCH = 800
-_FROZEN_LAYERS = 2
-_LAYER_DECAY = 0.93
-_IMPOSSIBLE = -1e4
-_NO_LINK = list(SPECIALS.values()).index(Exophor.NONE)  # among a lesson's candidates
+_NO_LINK = list(SPECIALS.values()).index(Exophor.NONE)  # among the columns
+_STATE_WEIGHT = 3.0  # of matching the teacher's states, beside matching its answers
+_GOLD_WEIGHT = 0.5
+_RARE_WEIGHT = 8.0  # of a quotation's parties, which few phrases have
+_RARE = ("speaker", "addressee")
 
 
-class Lesson(NamedTuple):
-    """A window with its answers. Candidates are the specials, then the window's phrases."""
+class Course(NamedTuple):
+    """What one language's networks learn from."""
 
-    lang: str
-    subwords: torch.Tensor
-    pooling: torch.Tensor
-    tags: torch.Tensor
-    biases: torch.Tensor  # [anaphor, candidate, 3]
-    allowed: torch.Tensor  # [relation, anaphor, candidate]
-    right: torch.Tensor
-    properties: torch.Tensor
+    relations: Sequence[str]
+    looks_ahead: bool
+    labelled: Sequence[Lesson]
+    dev: Sequence[Lesson] = ()
+    raw: Sequence[Lesson] = ()
 
-
-def lessons_of(labelled: Iterable[Labelled], body: Body) -> list[Lesson]:
-    windows = Windows(body.vocabulary)
-    lessons = (lesson for _, document, answers in labelled for lesson in _lessons(document, answers, windows))
-    return [lesson for lesson in lessons if lesson.right.any() or (lesson.properties >= 0).any()]
+    def batches(self, lessons: Sequence[Lesson], subwords: int, seed: int = 0) -> list[Batch]:
+        groups = in_batches(lessons, subwords, random.Random(seed))
+        return [Batch(group, self.relations, self.looks_ahead) for group in groups]
 
 
-def _lessons(document: Document, answers: Answers, windows: Windows) -> Iterator[Lesson]:
-    if document.lang and document.sentences:
-        positions, parts = windows.of(document, (profile := LANGUAGES[document.lang].profile).windows)
-        own_sentence = np.repeat(range(len(document.sentences)), [len(s.phrases) for s in document.sentences])
-        for window in parts:
-            yield _lesson(window, positions, own_sentence, answers, profile)
+class Schedule(NamedTuple):
+    epochs: int
+    subwords: int  # in a batch
+    rate: float  # of the top layer
+    head_rate: float
+    decay: float = 1  # of the rate, from each layer to the one under it
+
+    def groups(self, network: Network) -> list[dict[str, Any]]:
+        body = network.body
+        parts = [[*layer.parameters()] for layer in reversed(body.layers)]
+        parts.append([body.subwords, body.positions, *body.norm.parameters()])
+        groups = [
+            {"params": own, "lr": self.rate * self.decay**depth, "weight_decay": 0.01}
+            for depth, own in enumerate(parts)
+        ]
+        return [*groups, {"params": [*network.head.parameters()], "lr": self.head_rate, "weight_decay": 0.05}]
 
 
-def _lesson(
-    window: Window, positions: Positions, own_sentence: np.ndarray, answers: Answers, profile: Profile
-) -> Lesson:
-    relations, phrases = profile.relations, window.phrases
-    anaphors, candidates = phrases[:, None], phrases[None, :]
-    columns = {int(exophor): index for index, exophor in enumerate(SPECIALS.values())}
-    columns |= {phrase: len(SPECIALS) + index for index, phrase in enumerate(phrases.tolist())}
-    allowed = np.ones((len(relations), len(phrases), len(columns)), bool)
-    right = np.zeros_like(allowed)
-    same_sentence = own_sentence[anaphors] == own_sentence[candidates]
-    for index, relation in enumerate(relations):
-        before, after = candidates < anaphors, (candidates > anaphors) & same_sentence
-        by_relation = {"parent": after, "direct": candidates != anaphors if profile.windows.looks_ahead else before}
-        allowed[index, :, len(SPECIALS) :] = by_relation.get(relation, before | after)
-        for row, phrase in enumerate(phrases.tolist()):
-            targets = answers.parents.get(phrase, ()) if relation == "parent" else answers.right(phrase, relation)
-            right[index, row, [columns[target] for target in targets if target in columns]] = True
-    properties = [answers.properties.get(phrase, -1) for phrase in phrases.tolist()]
-    biases = positions.biases(anaphors, candidates).astype(np.uint8)
-    arrays = (window.subwords, window.pooling, window.tags, biases, allowed, right & allowed, properties)
-    return Lesson(profile.code, *map(torch.tensor, arrays))
-
-
-def _scores(output: torch.Tensor, lesson: Lesson) -> torch.Tensor:
-    """What `Encoding.scores` computes at run time, for every pair at once."""
-    vectors = output[:, len(PROPERTIES) :].view(len(output), len(lesson.allowed), -1).transpose(0, 1)
-    biases, (sources, targets) = vectors[..., :BIASES], vectors[..., BIASES:].chunk(2, -1)
-    chosen = biases.gather(2, lesson.biases.long().flatten(1).expand(len(biases), -1, -1))
-    pairs = PAIR_SCALE * sources @ targets.transpose(1, 2) + chosen.view(*sources.shape[:2], -1, 3).sum(3)
-    return torch.cat([biases[..., : len(SPECIALS)], pairs], 2).masked_fill(~lesson.allowed, _IMPOSSIBLE)
-
-
-def frozen(path: Path) -> Callable[[Lesson], torch.Tensor]:
-    """The shipped encoder's own states, quantised as they will be when resolving, and computed once."""
-    session, states = open_session(path, torch.get_num_threads()), {}
-
-    def states_of(lesson: Lesson) -> torch.Tensor:
-        if (key := lesson.subwords.numpy().tobytes()) not in states:
-            states[key] = torch.tensor(session.run(None, {"subwords": lesson.subwords.numpy()})[0][0]).bfloat16()
-        return states[key].float()
-
-    return states_of
-
-
-def train_encoder(
-    body: Body | Callable[[Lesson], torch.Tensor],
-    heads: Mapping[str, Head],
-    lessons: list[Lesson],
-    dev: list[Lesson],
-    *,
-    epochs: int,
-    rate: float = 1.0,
-    checkpoint: Path | None = None,
-) -> None:
-    """A function in place of the body gives states that are not to change, and then only the heads learn."""
-    model = torch.nn.ModuleList(heads.values())
-    groups = [{"params": list(model.parameters()), "lr": 1.5e-3 * rate, "weight_decay": 0.05}]
-    model.extend([body] if isinstance(body, Body) else [])
-    layers = list(body.layers) if isinstance(body, Body) else []
-    for depth, layer in enumerate(reversed(layers)):
-        layer.requires_grad_(depth < max(len(layers) - _FROZEN_LAYERS, 1))
-        if parameters := [parameter for parameter in layer.parameters() if parameter.requires_grad]:
-            groups.append({"params": parameters, "lr": 1.1e-4 * rate * _LAYER_DECAY**depth, "weight_decay": 0.01})
-
-    def outputs(batch: list[Lesson]) -> list[tuple[torch.Tensor, Lesson]]:
-        found: list[tuple[torch.Tensor, Lesson]] = []
+def fine_tune(network: Network, course: Course, schedule: Schedule, checkpoint: Path | None = None) -> None:
+    def loss_of(batch: Batch) -> torch.Tensor:
         with half_precision():
-            states = body([lesson.subwords for lesson in batch]) if isinstance(body, Body) else list(map(body, batch))
-            for lang, head in heads.items():
-                if own := [pair for pair in zip(states, batch, strict=True) if pair[1].lang == lang]:
-                    theirs, taught = zip(*own, strict=True)
-                    inputs = [lesson.pooling for lesson in taught], [lesson.tags for lesson in taught]
-                    found += zip(head(theirs, *inputs), taught, strict=True)
-        return found
+            output = network.head.output(network(batch))
+            scores = pair_scores(output, batch.biases())
+        return _gold_loss(output, scores, batch, batch.allowed()) / schedule.subwords
 
-    def loss_of(batch: list[Lesson]) -> torch.Tensor:
-        total = torch.zeros(())
-        for output, lesson in outputs(batch):
-            # Any mention of the right entity will do, so their probabilities are summed.
-            likelihoods = _scores(output, lesson).log_softmax(2).masked_fill(~lesson.right, _IMPOSSIBLE).logsumexp(2)
-            total = total - LANGUAGES[lesson.lang].schooling.label_weight * likelihoods[lesson.right.any(2)].sum()
-            classes = output[:, : len(PROPERTIES)]
-            total = total + torch.nn.functional.cross_entropy(
-                classes, lesson.properties, ignore_index=-1, reduction="sum"
-            )
-        return total / (_SUBWORDS_A_BATCH / 3)
+    def batches(shuffler: random.Random) -> list[Batch]:
+        made = course.batches(course.labelled, schedule.subwords, shuffler.getrandbits(32))
+        return shuffler.sample(made, len(made))
 
-    def figures() -> dict[str, float]:
-        """F1 for each relation, and accuracy for the property, over our own phrases."""
-        right: Counter[str] = Counter()
-        total: Counter[str] = Counter()
-        for batch in _batches(dev, random.Random(0)):
-            for output, lesson in outputs(batch):
-                names = [f"{lesson.lang} {relation}" for relation in LANGUAGES[lesson.lang].profile.relations]
-                best = _scores(output, lesson).argmax(2, keepdim=True)
-                answered = (best[..., 0] != _NO_LINK) & lesson.right.any(2)
-                hit = lesson.right.gather(2, best)[..., 0] & answered
-                wanted = hit | (lesson.right.any(2) & ~lesson.right[..., _NO_LINK])
-                right.update(dict(zip(names, (2 * hit.sum(1)).tolist(), strict=True)))
-                total.update(dict(zip(names, (answered.sum(1) + wanted.sum(1)).tolist(), strict=True)))
-                right["property"] += int((output[:, : len(PROPERTIES)].argmax(1) == lesson.properties).sum())
-                total["property"] += int((lesson.properties >= 0).sum())
-        return {name: round(100 * right[name] / count, 1) for name, count in total.items() if count}
-
+    dev = course.batches(course.dev, schedule.subwords)
     fit(
-        model,
-        groups,
-        lambda shuffler: _batches(lessons, shuffler),
+        network.to(DEVICE),
+        schedule.groups(network),
+        batches,
         loss_of,
-        epochs=epochs,
+        epochs=schedule.epochs,
         checkpoint=checkpoint,
-        after_epoch=figures,
+        after_epoch=lambda: figures(network, dev),
     )
 
 
-def _batches(lessons: list[Lesson], shuffler: random.Random) -> list[list[Lesson]]:
-    batches: list[list[Lesson]] = []
-    size = _SUBWORDS_A_BATCH
-    for lesson in shuffler.sample(lessons, len(lessons)):
-        if size >= _SUBWORDS_A_BATCH:
-            batches.append([])
-            size = 0
-        batches[-1].append(lesson)
-        size += len(lesson.subwords)
-    return batches
+def _gold_loss(output: torch.Tensor, scores: torch.Tensor, batch: Batch, allowed: torch.Tensor) -> torch.Tensor:
+    right, competing = batch.answers(allowed)
+    # Any mention of the right entity will do, so their probabilities are summed.
+    likelihoods = log_probabilities(scores, competing).masked_fill(~right, IMPOSSIBLE).logsumexp(3)
+    losses = -(likelihoods * right.any(3)).sum((1, 2))
+    for own, labels in zip(class_scores(output), batch.classes.unbind(1), strict=True):
+        losses = losses + torch.nn.functional.cross_entropy(
+            own.transpose(1, 2), labels, ignore_index=-1, reduction="none"
+        ).sum(1)
+    return losses @ batch.weights
+
+
+class Teacher:
+    """A trained network's states for a course's batches, computed once. They take 1.6 kB a subword."""
+
+    def __init__(self, network: Network, course: Course, subwords: int, repeats: int) -> None:
+        """Each labelled batch comes `repeats` times in an epoch."""
+        labelled, raw = (course.batches(lessons, subwords) for lessons in (course.labelled, course.raw))
+        self.batches, self.dev = labelled * repeats + raw, course.batches(course.dev, subwords)
+        self.output = network.to(DEVICE).eval().head.output.requires_grad_(False)
+        with torch.no_grad(), half_precision():
+            self._states = {batch: network(batch)[batch.is_phrase].bfloat16() for batch in labelled + raw}
+
+    def states(self, batch: Batch) -> torch.Tensor:
+        own = self._states[batch]
+        return (
+            own.new_zeros(*batch.is_phrase.shape, own.shape[1]).masked_scatter(batch.is_phrase[..., None], own).float()
+        )
+
+
+def distil(student: Network, teacher: Teacher, schedule: Schedule, checkpoint: Path | None = None) -> None:
+    """The student learns the teacher's probabilities and states on all the text, and the labels where there are any."""
+    widen = torch.nn.Linear(student.head.output.in_features, teacher.output.in_features)
+    student.body.dropout = student.head.dropout = 0  # the teacher's answers on so much text leave little to overfit
+    weights = torch.tensor(
+        [_RARE_WEIGHT if each in _RARE else 1 for each in teacher.batches[0].relations], device=DEVICE
+    )
+
+    def loss_of(batch: Batch) -> torch.Tensor:
+        allowed, biases, wanted = batch.allowed(), batch.biases(), teacher.states(batch)
+        with half_precision():
+            states = student(batch)
+            ours, theirs, widened = student.head.output(states), teacher.output(wanted), widen(states)
+            scores, taught = (pair_scores(each, biases) for each in (ours, theirs))
+        surprise = -(log_probabilities(taught, allowed).exp() * log_probabilities(scores, allowed)).sum(3)
+        by_phrase = _STATE_WEIGHT * (1 - torch.cosine_similarity(widened.float(), wanted, 2))
+        for own, other in zip(class_scores(ours), class_scores(theirs), strict=True):
+            by_phrase = by_phrase - (other.softmax(2) * own.log_softmax(2)).sum(2)
+        loss = (surprise * batch.asked()).sum((0, 2)) @ weights.float() + (by_phrase * batch.is_phrase).sum()
+        if batch.has_answers:
+            loss = loss + _GOLD_WEIGHT * _gold_loss(ours, scores, batch, allowed)
+        return loss / schedule.subwords
+
+    groups = [*schedule.groups(student), {"params": [*widen.parameters()], "lr": schedule.head_rate}]
+    fit(
+        torch.nn.ModuleList([student, widen]).to(DEVICE),
+        groups,
+        lambda shuffler: shuffler.sample(teacher.batches, len(teacher.batches)),
+        loss_of,
+        epochs=schedule.epochs,
+        checkpoint=checkpoint,
+        after_epoch=lambda: figures(student, teacher.dev),
+    )
+
+
+@torch.no_grad()
+def figures(network: Network, batches: Sequence[Batch]) -> dict[str, float]:
+    """F1 for each relation and each kind of class, over our own phrases."""
+    right: Counter[str] = Counter()
+    total: Counter[str] = Counter()
+    for batch in batches:
+        with half_precision():
+            output = network.head.output(network(batch))
+            scores = pair_scores(output, batch.biases())
+        is_right, competing = batch.answers(batch.allowed())
+        best = scores.masked_fill(~competing, IMPOSSIBLE).argmax(3, keepdim=True)
+        answered = (best[..., 0] != _NO_LINK) & is_right.any(3)
+        hit = is_right.gather(3, best)[..., 0] & answered
+        wanted = hit | (is_right.any(3) & ~is_right[..., _NO_LINK])
+        right.update(dict(zip(batch.relations, (2 * hit.sum((0, 2))).tolist(), strict=True)))
+        total.update(dict(zip(batch.relations, (answered.sum((0, 2)) + wanted.sum((0, 2))).tolist(), strict=True)))
+        for (name, names), own, labels in zip(
+            CLASSES.items(), class_scores(output), batch.classes.unbind(1), strict=True
+        ):
+            first, chosen = int(not names[0]), own.argmax(2)  # a nameless first class means none
+            right[name] += 2 * int(((chosen == labels) & (labels >= first)).sum())
+            total[name] += int((labels >= first).sum() + ((chosen >= first) & (labels >= 0)).sum())
+    return {name: round(100 * right[name] / count, 1) for name, count in total.items() if count}

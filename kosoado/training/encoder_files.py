@@ -1,6 +1,7 @@
 """The encoder's ONNX files: written quantised and fused, and read back to be fine-tuned."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import onnx
@@ -8,20 +9,29 @@ import torch
 from onnx import numpy_helper
 from torch import nn
 
+from kosoado.models.layout import TAGS
 from kosoado.models.manifest import FittedOn
 from kosoado.models.stamps import stamp_of
-from kosoado.models.windows import TAGS
 from kosoado.training.encoder_network import Body, Head, Layer
 from kosoado.training.graph import FLOAT, INT32, LSTM_PARTS, Graph, lstm_state
-from kosoado.training.quantising import quantise
+from kosoado.training.quantising import Quantised
 
 _FUSED = "com.microsoft"
 
 
-def write_body(body: Body, samples: list[torch.Tensor], path: Path) -> None:
-    graph = Graph()
-    quantised = quantise(body, lambda: body.eval()(samples))
-    width = body.subwords.shape[1]
+def _quantised_linear(
+    graph: Graph, quantised: dict[nn.Module, Quantised], value: str, layer: nn.Linear, name: str
+) -> str:
+    own = quantised[layer]
+    value = graph.node("Mul", value, graph.constant(own.smoothing, f"{name}.weight.smoothing"))
+    weight, bias = graph.constant(own.weight, f"{name}.weight"), graph.constant(layer.bias, f"{name}.bias")
+    scale = graph.constant(own.scales, f"{name}.weight.scale")
+    return graph.node("DynamicQuantizeMatMul", value, weight, scale, "", bias, domain=_FUSED)
+
+
+def write_body(body: Body, quantised: dict[nn.Module, Quantised], path: Path) -> None:
+    graph, width = Graph(), body.width
+    linear = partial(_quantised_linear, graph, quantised)
     subwords = graph.input("subwords", INT32, ["subwords"])
     places = graph.node(
         "Slice", graph.weight(body.positions, "positions"), graph.constant([0]), graph.node("Shape", subwords)
@@ -32,13 +42,6 @@ def write_body(body: Body, samples: list[torch.Tensor], path: Path) -> None:
         weights = graph.constant(layer.weight, f"{name}.weight"), graph.constant(layer.bias, f"{name}.bias")
         return graph.node("LayerNormalization", graph.node("Sum", value, residual), *weights, epsilon=layer.eps)
 
-    def linear(value: str, layer: nn.Linear, name: str) -> str:
-        own = quantised[layer]
-        value = graph.node("Mul", value, graph.constant(own.smoothing, f"{name}.weight.smoothing"))
-        weight, bias = graph.constant(own.weight, f"{name}.weight"), graph.constant(layer.bias, f"{name}.bias")
-        scale = graph.constant(own.scales, f"{name}.weight.scale")
-        return graph.node("DynamicQuantizeMatMul", value, weight, scale, "", bias, domain=_FUSED)
-
     states = norm(states, graph.reshape(places, 1, -1, width), body.norm, "norm")
     for index, layer in enumerate(body.layers):
         assert isinstance(layer, Layer)
@@ -48,7 +51,7 @@ def write_body(body: Body, samples: list[torch.Tensor], path: Path) -> None:
             graph.node("Slice", packed, *(graph.constant([n]) for n in (i * width, (i + 1) * width, 2)))
             for i in range(3)
         ]
-        attended = graph.node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=width // 64)
+        attended = graph.node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=body.heads)
         states = norm(linear(attended, layer.merge, f"{name}.merge"), states, layer.first_norm, f"{name}.first_norm")
         expanded = graph.node("Gelu", linear(states, layer.expand, f"{name}.expand"), domain=_FUSED)
         states = norm(
@@ -57,48 +60,41 @@ def write_body(body: Body, samples: list[torch.Tensor], path: Path) -> None:
     graph.save(path, [(states, FLOAT)], {"vocabulary": body.vocabulary})
 
 
-def write_head(head: Head, path: Path) -> None:
+def write_head(head: Head, quantised: dict[nn.Module, Quantised], path: Path) -> None:
     graph = Graph()
-    states = graph.input("states", FLOAT, [1, "subwords", head.project.in_features // 2])
-    pooled = graph.node("MatMul", graph.input("pooling", FLOAT, [2, "phrases", "subwords"]), states)
-    pooled = graph.reshape(graph.node("Transpose", pooled, perm=[1, 0, 2]), 0, 1, -1)
-    tags = graph.node(
-        "Gather", graph.weight(head.tags, "tags.table"), graph.input("tags", INT32, ["phrases", len(TAGS)])
-    )
-    tags = graph.node("ReduceSum", tags, graph.constant([1]))
-    phrases = graph.node("Gelu", graph.node("Add", graph.linear(pooled, head.project, "project"), tags), domain=_FUSED)
-    lower = graph.bilstm(phrases, head.lower, name="lower")
-    context = graph.node("Add", lower, graph.bilstm(lower, head.upper, name="upper"))
-    joined = graph.node("Flatten", graph.node("Concat", phrases, context, axis=2), axis=1)
-    graph.save(path, [(graph.linear(joined, head.output, "output"), FLOAT)])
+    linear = partial(_quantised_linear, graph, quantised)
+    pooled = graph.input("phrases", FLOAT, ["phrases", head.project.in_features])
+    tags = graph.lookup(head.tags, graph.input("tags", INT32, ["phrases", len(TAGS)]), "tags.table")
+    tags = graph.node("ReduceSum", tags, graph.constant([1]), keepdims=0)
+    phrases = graph.node("Gelu", graph.node("Add", linear(pooled, head.project, "project"), tags), domain=_FUSED)
+    lower = graph.bilstm(graph.reshape(phrases, 0, 1, -1), head.lower, name="lower")
+    context = graph.reshape(graph.node("Add", lower, graph.bilstm(lower, head.upper, name="upper")), 0, -1)
+    graph.save(path, [(linear(graph.node("Concat", phrases, context, axis=1), head.output, "output"), FLOAT)])
 
 
-def _initialisers(path: Path) -> tuple[dict[str, torch.Tensor], onnx.ModelProto]:
-    model = onnx.load(path)
-    return {
-        tensor.name: torch.tensor(numpy_helper.to_array(tensor)).float() for tensor in model.graph.initializer
-    }, model
+def _weights(model: onnx.ModelProto) -> dict[str, torch.Tensor]:
+    """As torch names them, and no longer quantised."""
+    stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)).float() for tensor in model.graph.initializer}
+    for name in [name for name in stored if f"{name}.scale" in stored]:
+        scaled, smoothing = stored[name] * stored[f"{name}.scale"], stored.get(f"{name}.smoothing")
+        stored[name.removesuffix(".table")] = scaled if smoothing is None else (scaled * smoothing[:, None]).T
+    return stored
 
 
 def read_body(path: Path) -> Body:
-    stored, model = _initialisers(path)
-    stored["subwords"] = stored["subwords.table"] * stored["subwords.table.scale"]
-    for name in [name for name in stored if f"{name}.scale" in stored and name.startswith("layers.")]:
-        stored[name] = (stored[name] * stored[f"{name}.scale"] * stored[f"{name}.smoothing"][:, None]).T
+    stored, tables = _weights(model := onnx.load(path)), json.loads(model.metadata_props[0].value)
     layers = sum(name.endswith(".attend.bias") for name in stored)
-    body = Body(json.loads(model.metadata_props[0].value)["vocabulary"], layers, stored["positions"].shape[1])
+    (attention, *_) = (node for node in model.graph.node if node.op_type == "MultiHeadAttention")
+    body = Body(tables["vocabulary"], layers, stored["positions"].shape[1], attention.attribute[0].i)
+    body.positions.data = stored["positions"]
     body.load_state_dict({name: stored[name] for name in body.state_dict()})
     return body
 
 
 def read_head(path: Path, relations: list[str]) -> Head:
-    places = FittedOn(path, stamp_of(path)).places("relations", relations)
-    stored, _ = _initialisers(path)
-    state = {"tags": stored["tags.table"]}
-    for name in ("project", "output"):
-        state |= {f"{name}.weight": stored[f"{name}.weight"].T, f"{name}.bias": stored[f"{name}.bias"]}
+    stored = _weights(onnx.load(path))
     for name in ("lower", "upper"):
-        state |= lstm_state(name, *(stored[f"{name}.{part}"] for part in LSTM_PARTS))
-    head = Head(state["project.weight"].shape[1] // 2, len(relations))
-    head.load_state_dict(state)
-    return head.only(places)
+        stored |= lstm_state(name, *(stored[f"{name}.{part}"] for part in LSTM_PARTS))
+    head = Head(stored["project.weight"].shape[1] // 2, len(relations))
+    head.load_state_dict({name: stored[name] for name in head.state_dict()})
+    return head.only(FittedOn(path, stamp_of(path)).places("relations", relations))

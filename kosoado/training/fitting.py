@@ -11,11 +11,14 @@ import torch
 
 log = logging.getLogger("kosoado")
 _CHECKPOINT_SECONDS = 300
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")  # for the encoder; the rest are small
 
 
 def half_precision() -> torch.autocast:
     """bfloat16 trains several times faster where the processor has it, and far slower where it has not."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast(
+        DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    )
 
 
 def fit[Batch](
@@ -51,7 +54,7 @@ def fit[Batch](
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
-            total += loss.item()
+            total += loss.detach()  # type: ignore[assignment]  # reading it would make a GPU wait
             if checkpoint and (time.monotonic() - saved > _CHECKPOINT_SECONDS or step + 1 == len(plan)):
                 state = {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "done": (epoch, step + 1)}
                 torch.save(state, checkpoint.with_suffix(".partial"))
@@ -70,7 +73,7 @@ def fit[Batch](
 
 def dropout(value: torch.Tensor, rate: float, training: bool) -> torch.Tensor:
     """As torch's own, but with random bytes: on a CPU, drawing a float for each unit takes a fifth of a step."""
-    if not training:
-        return value
+    if not (training and rate) or value.is_cuda:
+        return torch.nn.functional.dropout(value, rate, training)
     noise = torch.empty(-(-value.numel() // 8), dtype=torch.int64).random_(-(2**63), None).view(torch.uint8)
     return value * ((noise[: value.numel()].view(value.shape) >= round(rate * 256)).to(value.dtype) / (1 - rate))

@@ -8,7 +8,7 @@ import rhoknp
 from rhoknp.cohesion import Argument, ArgumentType, EndophoraArgument, ExophoraArgument, ExophoraReferent
 
 from kosoado.core.gold import Gold
-from kosoado.core.terms import CASES, EXOPHORS
+from kosoado.core.terms import ADJUNCTS, CASES, EXOPHORS
 from kosoado.lang.ja.lists import PRONOUNS
 
 _EXOPHOR_NAMES = {japanese: name.label for name, japanese in EXOPHORS.items()}
@@ -17,6 +17,7 @@ _ATTACHMENTS = {ArgumentType.CASE_EXPLICIT: "overt", ArgumentType.CASE_HIDDEN: "
 _ALSO_RIGHT = {"ガ": ("判ガ",), "ノ": ("ノ？",)}
 _PARTICLES = {"が": "ga", "を": "wo", "に": "ni"}
 _PREDICATE_SUFFIXES = ("動詞性接尾辞", "形容詞性名詞接尾辞", "形容詞性述語接尾辞")
+_SPEAKER = re.compile(r"話者:(\S+)")
 _PARENTHESIS = re.compile(r"括弧始:(\S) 括弧終:(\S) 括弧位置:(\d+)")
 
 
@@ -42,6 +43,7 @@ def gold_of(document: rhoknp.Document, *, restore_parentheses: bool = True) -> G
         "runs": runs,
         "phrases": [[p.parent.global_index if p.parent else -1, _is_verbal(p), _particle(p)] for p in phrases],
         "relations": relations,
+        "adjuncts": [adjunct for phrase in phrases for adjunct in _adjuncts(phrase)],
         "definite_nps": [_definite_np(noun, determiner, relations) for noun, determiner in determined.items()],
         "dependency_types": [phrase.dep_type.value if phrase.dep_type else "D" for phrase in phrases],
         "words": words,
@@ -50,15 +52,20 @@ def gold_of(document: rhoknp.Document, *, restore_parentheses: bool = True) -> G
 
 def _letters(document: rhoknp.Document, restore_parentheses: bool) -> list[tuple[str, rhoknp.Morpheme | None]]:
     letters: list[tuple[str, rhoknp.Morpheme | None]] = []
-    host_start = 0
+    host_start, speaker = 0, None
     for sentence in document.sentences:
         own = [(letter, morpheme) for morpheme in sentence.morphemes for letter in morpheme.text]
         if restore_parentheses and (cut := _PARENTHESIS.search(sentence.comment)):
             at = host_start + int(cut[3])
             letters[at:at] = [(cut[1], None), *own, (cut[2], None)]
         else:
-            if restore_parentheses and letters and letters[-1][0] not in "。！？":
+            label = _SPEAKER.search(sentence.comment)
+            is_new_turn = restore_parentheses and label and label[1] != speaker
+            if restore_parentheses and letters and (is_new_turn or letters[-1][0] not in "。！？"):
                 letters.append(("\n", None))
+            if label and is_new_turn:
+                speaker = label[1]
+                letters += [(letter, None) for letter in f"{speaker}："]
             host_start = len(letters)
             letters += own
     return letters
@@ -102,6 +109,14 @@ def _relations(phrase: rhoknp.BasePhrase, is_determined: bool) -> Iterable[Gold]
             yield _relation(phrase, role, tagged, accept)
     if accept := _coreferents(phrase, loosely=True):
         yield _relation(phrase, "direct", _coreferents(phrase, loosely=False), accept)
+
+
+def _adjuncts(phrase: rhoknp.BasePhrase) -> Iterable[list[int | str]]:
+    """The predicate, the argument and the role, where one of the two depends on the other."""
+    for role, case in ADJUNCTS.items():
+        for target, attachment in _targets(phrase, phrase.pas.get_arguments(case, relax=False)).items():
+            if attachment in ("overt", "dep"):
+                yield [phrase.global_index, int(target), role.label]
 
 
 def _relation(phrase: rhoknp.BasePhrase, role: str, tagged: dict[str, str], accept: dict[str, str]) -> Gold:

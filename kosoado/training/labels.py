@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from kosoado.core.terms import CASES, PROPERTIES, ROLES, SPECIALS
+from kosoado.core.terms import CASES, PARTIES, PROPERTIES, ROLES, SPECIALS
 from kosoado.inputs.reading import Markup
 
 LABELS = ("relations", "pronouns", "nouns", "anaphors")
@@ -25,8 +25,13 @@ _SHAPE = {
             "role?": {role.label for role in CASES},
             "entity?": int,
             "exophor?": {*SPECIALS},
+            "party?": {role.label for role in PARTIES},
         }
     ],
+    "utterances?": [_SPAN | {"speaker": int, "addressee?": int}],
+    **{f"{key}?": [(_OFFSET, _OFFSET)] for key in ("unattributed", "not_spoken")},
+    "chains?": [[(_OFFSET, _OFFSET)]],
+    "narrator?": int,
 }
 _CONVERTED = {
     "runs": [(_OFFSET, int)],
@@ -34,6 +39,7 @@ _CONVERTED = {
     "relations": [{"phrase": int, "role": {*ROLES}, "required": object, "accept": dict}],
     "definite_nps": [{"determiner": int, "phrase": int, "type": str, "accept": [str]}],
 }
+_NULLABLE = ("role", "entity", "exophor", "party", "addressee")
 _CONTAINERS: dict[type, type] = {set: str, tuple: list, list: list, dict: dict}
 _KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
 
@@ -44,9 +50,15 @@ def check_labels(gold: Any) -> None:
         raise ValueError('no labels; expected "relations", "pronouns", "nouns" or "anaphors"')
     length = len(gold["text"]) if isinstance(gold.get("text"), str) else 1 << 62
     _check(gold, _SHAPE | (_CONVERTED if "relations" in gold else {}), "line", length)
+    entities = range(len(gold.get("entities", ())))
     for item in gold.get("anaphors", ()):
-        if not (0 <= item["entity"] < len(gold.get("entities", ())) if "entity" in item else "exophor" in item):
-            raise ValueError('each of the anaphors needs an "exophor", or an "entity" that indexes "entities"')
+        if not (item.keys() & {"exophor", "party"} if item.get("entity") is None else item["entity"] in entities):
+            raise ValueError(
+                'each of the anaphors needs an "exophor", a "party" or an "entity" that indexes "entities"'
+            )
+    parties = (item.get(role.label) for item in gold.get("utterances", ()) for role in PARTIES)
+    if any(party is not None and party not in entities for party in parties):
+        raise ValueError('the speaker and the addressee of each of the utterances must index "entities"')
     if "relations" in gold:
         _check_phrases(gold)
 
@@ -75,7 +87,7 @@ def _check(value: Any, shape: Any, name: str, length: int) -> None:
                 _check(item, shape[index % len(shape)], name, length)
         case dict():
             for key, inner in shape.items():
-                if (bare := key.removesuffix("?")) in value:
+                if (bare := key.removesuffix("?")) in value and not (value[bare] is None and bare in _NULLABLE):
                     _check(value[bare], inner, bare, length)
                 elif key == bare:
                     raise ValueError(f'each of the {name} needs "{key}"')

@@ -23,7 +23,7 @@ def quantise(network: nn.Module, run: Callable[[], object]) -> dict[nn.Module, Q
     found: dict[nn.Module, Quantised] = {}
 
     def record(layer: nn.Linear, inputs: tuple[torch.Tensor]) -> None:
-        found[layer] = _quantised(layer.weight, inputs[0])
+        found[layer] = _quantised(layer.weight.cpu(), inputs[0].flatten(0, -2).cpu())
 
     hooks = [layer.register_forward_pre_hook(record) for layer in network.modules() if isinstance(layer, nn.Linear)]
     with torch.no_grad():

@@ -23,12 +23,12 @@ _PENALTY = 8.0
 def untrained(engine: Engine) -> Settings:
     """Each model has an equal say: for the whole entity, where pronouns hand their probability on."""
     profile, models = engine.language.profile, engine.method.models
-    suffix = "" if profile.roles[0] in CASES else ", for the whole entity"
-    weights = {role.label: {name + suffix: 1 / len(models) for name in models} for role in profile.roles}
-    threshold = engine.language.schooling.threshold or 0.35
-    return Settings(
-        weights, dict.fromkeys(profile.link_classes, threshold), {name: [1, 0] for name in profile.link_classes}
-    )
+    suffixes = [""] if profile.roles[0] in CASES else [", for the whole entity", ", for a noun"]
+    weights = {
+        role.label: {name + suffix: 1 / len(models) for name in models for suffix in suffixes} for role in profile.roles
+    }
+    thresholds = dict.fromkeys(profile.link_classes, 0.35) | dict(engine.language.schooling.thresholds)
+    return Settings(weights, thresholds, {name: [1, 0] for name in profile.link_classes})
 
 
 def train_ranker(engine: Engine, held_out: list[Read], dev: list[Read], start: Settings | None) -> dict[str, Any]:
@@ -48,7 +48,7 @@ def _location_order(reads: list[Read]) -> np.ndarray:
     """The paper's score for a class: the antecedents in it, over the candidates in it, for omitted arguments."""
     antecedents, candidates = np.zeros((2, len(Role), len(LocationClass)))
     for (batch, reading), task in product(reads, reads[0][1].profile.tasks):
-        for pairs, role in product(task.pairs(reading.table), task.roles):
+        for pairs, role in product(task.pairs(reading.table, batch.labelled(task)), task.roles):
             right = batch.right(pairs.anaphor, pairs.candidate, role) & pairs.in_text
             has_antecedent, is_attached = (
                 per_group(np.logical_or, each, pairs.anaphor) for each in (right, right & pairs.is_attached)
@@ -88,7 +88,7 @@ def _weights(
 def _property_weights(reads: list[Read]) -> dict[str, Any] | None:
     features, labels = [], []
     for batch, reading in reads:
-        decided, model, encoded = reading.properties, reading.property_model, reading.encoded_properties
+        decided, model, encoded = reading.properties, reading.property_model, reading.classes.get("property")
         if not (decided and model) or encoded is None:
             return None
         by_rules = decided.fired @ model.weights()

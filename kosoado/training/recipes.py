@@ -1,12 +1,10 @@
 """`kosoado train`: which labels go to which trainer, and where each model is written."""
 
-import hashlib
 import json
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +16,7 @@ from kosoado.discourse.methods import METHODS
 from kosoado.engine import Engine
 from kosoado.lang import LANGUAGES
 from kosoado.language import Language
-from kosoado.models.encoder import HEAD_LAYOUT
+from kosoado.models.layout import HEAD_LAYOUT
 from kosoado.models.stamps import hash_of, stamp
 from kosoado.resolver import knowledge_of
 from kosoado.scoring.trained import Models
@@ -26,14 +24,13 @@ from kosoado.syntax.parser import Example
 from kosoado.training import ranker, tournaments
 from kosoado.training.batches import Labelled, parse_gold, read_all
 from kosoado.training.corpora import is_held_out
+from kosoado.training.encoder_plan import EncoderPlan
 from kosoado.training.labels import LABELS
 from kosoado.training.properties import train_properties
 
 log = logging.getLogger("kosoado")
 CONFIGURATION = "dS/C"
-_EPOCHS = {"classifier": 8, "encoder": 6, "head": 5}  # from nothing
-_ADJUSTING = 3
-_SAMPLES = 160  # windows from which the encoder's quantisation is set
+_EPOCHS, _ADJUSTING = 6, 3  # of a classifier from nothing, and of the present one
 
 
 @dataclass
@@ -45,16 +42,11 @@ class Training:
     dev: Sequence[Gold] = ()
     from_scratch: bool = False
     epochs: int | None = None
-    pretrained: str = ""
-    layers: int = 0
-    share_hindi: bool = False
+    encoder_plan: EncoderPlan = field(default_factory=EncoderPlan)
     written: list[Path] = field(default_factory=list)
 
     def _models(self) -> Models:
         return Models(knowledge_of(self.folder))
-
-    def _epochs(self, name: str) -> int:
-        return self.epochs or (_EPOCHS[name] if self.from_scratch else _ADJUSTING)
 
     def _write(self, name: str, write: Callable[[Path], object], **fitted_on: object) -> None:
         path = self.folder.path / "models" / name
@@ -141,52 +133,23 @@ class Training:
 
             models = self._models()
             start = None if self.from_scratch else models.classifier(language.profile)
-            trained = train_classifier(train, dev, language, models, epochs=self._epochs("classifier"), start=start)
+            trained = train_classifier(
+                train, dev, language, models, epochs=self.epochs or (_ADJUSTING if start else _EPOCHS), start=start
+            )
             self._write(f"{language.code}-classifier.npz", trained.save)
 
     def encoder(self) -> None:
-        """Hindi changes the shared weights only if asked to: the treebank's licence must not reach them."""
-        splits = [(language, train, dev) for language, train, _, dev in self._splits(*LABELS)]
-        for is_frozen in (False, True):
-            if own := [each for each in splits if is_frozen != (each[0].schooling.trains_encoder or self.share_hindi)]:
-                languages, train, dev = zip(*own, strict=True)
-                self._encoder(languages, [*chain(*train)], [*chain(*dev)], is_frozen)
+        from kosoado.training.encoder_recipe import trained_files
 
-    def _encoder(
-        self, languages: Sequence[Language], train: list[Labelled], dev: list[Labelled], is_frozen: bool
-    ) -> None:
-        import torch
-
-        from kosoado.training import encoder_files as files
-        from kosoado.training.encoder import frozen, lessons_of, train_encoder
-        from kosoado.training.encoder_network import Body, Head
-
-        torch.manual_seed(0)
-        # Other heads start from this one's: their own may know a treebank, and would teach it to the shared weights.
-        leader = next(language for language in LANGUAGES.values() if language.schooling.trains_encoder)
-        first = (languages[0] if is_frozen and not self.from_scratch else leader).profile
-        path, is_new = self._models().encoder_path(first.code), self.from_scratch and leader in languages
-        body = Body.pretrained(self.pretrained, self.layers) if is_new else files.read_body(path)
-        stored = self.folder.find(f"models/{first.code}-head.onnx")
-        start = (
-            Head(body.subwords.shape[1], len(first.relations)) if is_new else files.read_head(stored, first.relations)
-        )
-        heads = {each.code: start.only([*map(first.relations.index, each.profile.relations)]) for each in languages}
-        lessons, epochs = lessons_of(train, body), self._epochs("head" if is_frozen else "encoder")
-        if not lessons:
-            return
-        # A checkpoint is resumed only by the run that made it.
-        run = [[item.gold for item in train], is_frozen, self.from_scratch, self.pretrained, self.layers, epochs]
-        checkpoint = self.folder.path / f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.pt"
-        states, rate = frozen(path) if is_frozen else body, 1 if self.from_scratch else 0.25
-        train_encoder(states, heads, lessons, lessons_of(dev, body), epochs=epochs, rate=rate, checkpoint=checkpoint)
-        if not is_frozen:
-            samples = [lesson.subwords for lesson in lessons[:: len(lessons) // _SAMPLES + 1]]
-            self._write("encoder.onnx", partial(files.write_body, body, samples))
-            path = self.written[-1]
-        for language in languages:
-            fitted_on = HEAD_LAYOUT | {"relations": language.profile.relations, "encoder": hash_of(path)}
-            self._write(f"{language.code}-head.onnx", partial(files.write_head, heads[language.code]), **fitted_on)
+        for language, train, _, dev in self._splits(*LABELS):
+            plan = self.encoder_plan._replace(epochs=self.epochs, is_new=self.from_scratch)
+            if writers := trained_files(plan, language, self._models(), train, dev):
+                self._write(f"{language.code}-encoder.onnx", writers[0])
+                fitted_on = HEAD_LAYOUT | {
+                    "relations": language.profile.relations,
+                    "encoder": hash_of(self.written[-1]),
+                }
+                self._write(f"{language.code}-head.onnx", writers[1], **fitted_on)
 
     def ranker(self) -> None:
         for language, train, held_out, dev in self._splits(*LABELS):

@@ -45,6 +45,27 @@ def parties_of(table: Table) -> Parties:
     return Parties(*parties)
 
 
+def guess_parties(table: Table) -> dict[int, tuple[int, int]]:
+    """A quotation is speech if it has a verb or is called out. With no marks, its own sentence names its parties."""
+    if not len(rows := np.flatnonzero(table.voices.closes >= 0)):
+        return {}
+    parties, narration = table.derived(parties_of), _Narration(table)
+    is_spoken = table.is_verbal | table["punctuation"].isin("exclamation", "question", "comma", "stop")
+    spoken = set(table.voices.quotation[is_spoken].tolist())
+    quotations = [each for document in table.documents for each in document.quotations]
+    guesses = {}
+    for row, index in zip(rows.tolist(), table.voices.closes[rows].tolist(), strict=True):
+        first = int(table.quotation_start[index])
+        if not quotations[index].is_marked:
+            speaker, _, _, addressee = narration.parties(
+                [*range(table.sentence_start[first], first)], [first, row], [], []
+            )
+            guesses[index] = speaker, addressee
+        elif index in spoken:
+            guesses[index] = int(parties.speaker[first : row + 1].max()), int(parties.addressee[first : row + 1].max())
+    return guesses
+
+
 class _Narration:
     def __init__(self, table: Table) -> None:
         self.quotation, self._sentence = table.quotation.tolist(), table.sentence.tolist()

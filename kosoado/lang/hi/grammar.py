@@ -7,6 +7,7 @@ import numpy as np
 
 from kosoado.core.document import Phrase, Sentence, Shape, Traits, Word
 from kosoado.lang.hi import lists
+from kosoado.lang.hi.quotations import quotations_of
 from kosoado.lang.hi.script import SCRIPT
 from kosoado.lang.hi.words import parser_features, split_sentences, tagged
 from kosoado.syntax.network import Prediction
@@ -151,4 +152,4 @@ def shape_of(words: tuple[Word, ...], head: int) -> Shape:
     return Shape(traits, head, first, last, auxiliaries[-1] if auxiliaries else head)
 
 
-GRAMMAR = Grammar("hi", True, split_sentences, parser_features, build_phrases, script=SCRIPT)
+GRAMMAR = Grammar("hi", True, split_sentences, parser_features, build_phrases, script=SCRIPT, quotations=quotations_of)

@@ -6,11 +6,11 @@ from kosoado.core.arrays import group_starts, of
 from kosoado.core.terms import Exophor
 from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
-from kosoado.scoring.ranking import Ranker, Ranking, by_referent, first_pass
+from kosoado.scoring.ranking import Ranker, Ranking, Referents, by_referent, first_pass
 from kosoado.scoring.shortlist import Shortlist
 
 
-def ranker(table: Table, whole: Shortlist, referents: np.ndarray, models: tuple[str, ...], _: np.ndarray) -> Ranker:
+def ranker(table: Table, whole: Shortlist, referents: Referents, models: tuple[str, ...], _: np.ndarray) -> Ranker:
     is_pronoun = of(whole.candidate, table.flag("pronoun"))
     chained = {
         name: _through_pronouns(table, whole, referents, is_pronoun, np.exp(getattr(whole, name))) for name in models
@@ -18,7 +18,7 @@ def ranker(table: Table, whole: Shortlist, referents: np.ndarray, models: tuple[
 
     def rank(rows: np.ndarray) -> Ranking:
         shortlist = whole.take(rows := rows[~is_pronoun[rows]])
-        pairs, referent = Pairs(table, shortlist.anaphor, shortlist.candidate), referents[shortlist.candidate]
+        pairs, referent = Pairs(table, shortlist.anaphor, shortlist.candidate), referents.of(shortlist)
         features = first_pass(shortlist, pairs, {name: values[rows] for name, values in chained.items()})
         is_party = table["pronoun"].isin("first", "second")[shortlist.anaphor]
         features |= {
@@ -29,19 +29,24 @@ def ranker(table: Table, whole: Shortlist, referents: np.ndarray, models: tuple[
                 for name in models
             },
         }
-        return Ranking(shortlist, pairs, referent, pairs.location, features, {"pronoun": np.ones(len(rows), bool)})
+        # A noun's question is another matter, so its features have weights of their own.
+        is_noun = ~table.flag("pronoun")[shortlist.anaphor]
+        features = {name: values * ~is_noun for name, values in features.items()}
+        features |= {f"{name}, for a noun": getattr(shortlist, name) * is_noun for name in models}
+        features["entity, for a noun"] = is_noun & pairs.in_text
+        return Ranking(shortlist, pairs, referent, pairs.location, features, {"pronoun": ~is_noun, "noun": is_noun})
 
     return rank
 
 
 def _through_pronouns(
-    table: Table, whole: Shortlist, referents: np.ndarray, is_pronoun: np.ndarray, probabilities: np.ndarray
+    table: Table, whole: Shortlist, referents: Referents, is_pronoun: np.ndarray, probabilities: np.ndarray
 ) -> np.ndarray:
     """The left-to-right pass: each candidate's referent's probability, directly or through earlier pronouns."""
     rows = list(
         zip(
             whole.candidate.tolist(),
-            referents[whole.candidate].tolist(),
+            referents.of(whole).tolist(),
             is_pronoun.tolist(),
             probabilities.tolist(),
             strict=True,

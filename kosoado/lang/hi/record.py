@@ -6,14 +6,14 @@ from functools import partial
 
 from kosoado.core.document import Document, Sentence, Word
 from kosoado.core.prose import unmarked
-from kosoado.discourse.entities import Conventions
-from kosoado.lang.hi import edits, entities, lists, script
+from kosoado.discourse.conventions import Conventions
+from kosoado.lang.hi import dialogue, edits, entities, lists, script
 from kosoado.lang.hi.grammar import GRAMMAR
 from kosoado.lang.hi.ranker import ranker
 from kosoado.lang.hi.table import HindiTable
-from kosoado.lang.hi.tasks import PRONOUNS
+from kosoado.lang.hi.tasks import NOUNS, PRONOUNS
 from kosoado.language import Language, Schooling
-from kosoado.models.windows import WindowStyle
+from kosoado.models.passages import EncoderStyle
 from kosoado.output.conllu import BY_TAG
 from kosoado.output.formatting import Wording
 from kosoado.rules.vocabulary import Scope
@@ -46,22 +46,29 @@ def _dependencies(sentence: Sentence) -> Iterator[tuple[int, str]]:
 _PROFILE = Profile(
     "hi",
     HindiTable,
-    (PRONOUNS,),
+    (PRONOUNS, NOUNS),
     partial(
         phrase_features, attributes=_ATTRIBUTES.split(), cases=["ने", "को", "से", "का"], speech_verbs="hi/speech-verbs"
     ),
     ranker,
-    ("pronoun",),
-    WindowStyle(176, 128, _spelt, looks_ahead=True),  # long pronoun chains are worth the time that the overlap takes
+    ("pronoun", "noun"),
+    EncoderStyle(_spelt, re.compile("▁?[\u0900-\u097f]+").fullmatch, looks_ahead=True),
 )
 HINDI = Language(
     lambda text: len(_OTHER_SCRIPTS.sub("", text)),
     GRAMMAR,
     Scope(_PROFILE.roles, False, lists.dictionary_forms, lists.LISTS["exclusive_gazetteers"]),
     _PROFILE,
-    Conventions(entities.referents, entities.repeated_names, agrees=entities.agrees, bare_name=script.bare_name),
+    Conventions(
+        entities.referents,
+        entities.mentions_of,
+        entities.names_differ,
+        dialogue.guess_parties,
+        agrees=entities.agrees,
+        bare_name=script.bare_name,
+    ),
     Wording(edits.edits_of, universal_tag=_universal_tag, dependencies=_dependencies),
     # A window has few labels. A pronoun that probably refers to nothing has no likely antecedent either,
     # so a high threshold loses few right links.
-    Schooling((48, 192, 48), 30, 0.3, 3000, parser_epochs=9, label_weight=2, threshold=0.7),
+    Schooling((48, 192, 48), 30, 0.3, 3000, parser_epochs=9, thresholds={"pronoun": 0.7}),
 )

@@ -10,7 +10,6 @@ from kosoado.phrases.table import Table
 _ANIMACIES = ("", "animate", "inanimate", "organisation", "either")
 _GENDERS = ("", "m", "f")
 _NAME_GENDERS = {"hi/masculine-names": 1, "hi/feminine-names": 2}
-_LONGEST_QUOTATION = 12  # sentences; a mark that is never closed must not swallow the text
 
 
 class HindiTable(Table):
@@ -82,7 +81,7 @@ class HindiTable(Table):
 
     @cached_property
     def quotation(self) -> np.ndarray:
-        return _quotations(self)
+        return self.voices.marked + 1
 
 
 def _given_names(table: Table) -> tuple[np.ndarray, np.ndarray]:
@@ -98,22 +97,3 @@ def _given_names(table: Table) -> tuple[np.ndarray, np.ndarray]:
                 (_NAME_GENDERS.get(e.gazetteer, 0) for e in entries("hi", word.text, word.text)), default=0
             )
     return named, given * ~table.is_listed("hi/inanimate-nouns")
-
-
-def _quotations(table: Table) -> np.ndarray:
-    """For each phrase whose head stands between double quotation marks, a number that tells which pair."""
-    marks: list[int] = []
-    for document in table.documents:
-        current = opened_in = 0
-        for index, sentence in enumerate(document.sentences):
-            current = current if index - opened_in < _LONGEST_QUOTATION else 0
-            inside = []
-            for word, start in zip(sentence.words, sentence.starts, strict=True):
-                if word.text == '"':
-                    mark, before = document.text[start], document.text[max(start - 1, 0) : start]
-                    follows_space = not before.strip() and bool(document.text[start + 1 : start + 2].strip())
-                    opens = mark == "“" or (mark != "”" and (follows_space or not current))
-                    current, opened_in = (start + 1 if opens else 0), index
-                inside.append(current)
-            marks += [inside[phrase.start + phrase.shape.head] for phrase in sentence.phrases]
-    return np.array(marks)

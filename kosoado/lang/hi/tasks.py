@@ -6,6 +6,7 @@ from kosoado.core.arrays import ranks, spread
 from kosoado.core.keys import pair_keys, split_keys
 from kosoado.core.terms import Role
 from kosoado.lang.hi import dialogue, features
+from kosoado.lang.hi import nouns as plain_nouns
 from kosoado.phrases.candidates import earliest, latest, nearby
 from kosoado.phrases.pairs import Found, Pairs
 from kosoado.phrases.table import Table
@@ -77,3 +78,4 @@ PRONOUNS = Task(
     leads_forward=_leads_to_later_pronoun,
     keeps_all=True,
 )
+NOUNS = Task("nouns", (Role.DIRECT,), plain_nouns.is_plain_noun, plain_nouns.candidates, plain_nouns.features)

@@ -4,7 +4,9 @@ import numpy as np
 
 from kosoado.core.arrays import of, per_group
 from kosoado.core.columns import Column
+from kosoado.core.terms import PARTIES
 from kosoado.db.examples import POOLED, Slot, pack
+from kosoado.lang.ja import actors
 from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
 from kosoado.scoring import case_analysis
@@ -30,17 +32,21 @@ def arguments(pairs: Pairs) -> Features:
     matched = np.where(hides_case, ((fit.similarity + 0.01) * vacant).argmax(1), -1)
     counts = table.knowledge.case_frames.count
     pooled = counts(pack(ids[:, None], POOLED, np.array([0, *FILLED_SLOTS])))
-    features = position(pairs) | {
-        "frame selected": (frame != POOLED)[owner],
-        "frame frequency": np.log1p(pooled[owner, 0]) / 5,
-        "frame association as topic": hidden[:, 0] / 2,
-        "frame association as head": hidden[:, 1] / 2,
-        "frame non-gapping head": 4
-        * case_analysis.non_gapping(table, nouns * (pairs.candidate == table.parent[pairs.anaphor])),
-        "syntax same predicate": pairs.in_text
-        & of(table.parent[pairs.other], table.flag("frame"))
-        & (table["frame"].codes[table.parent[pairs.other]] == table["frame"].codes[pairs.anaphor]),
-    }
+    features = (
+        position(pairs)
+        | _discourse(pairs)
+        | {
+            "frame selected": (frame != POOLED)[owner],
+            "frame frequency": np.log1p(pooled[owner, 0]) / 5,
+            "frame association as topic": hidden[:, 0] / 2,
+            "frame association as head": hidden[:, 1] / 2,
+            "frame non-gapping head": 4
+            * case_analysis.non_gapping(table, nouns * (pairs.candidate == table.parent[pairs.anaphor])),
+            "syntax same predicate": pairs.in_text
+            & of(table.parent[pairs.other], table.flag("frame"))
+            & (table["frame"].codes[table.parent[pairs.other]] == table["frame"].codes[pairs.anaphor]),
+        }
+    )
     for index, name in enumerate(slot.label for slot in FILLED_SLOTS):
         features |= {
             f"frame similarity {name}": fit.similarity[:, index],
@@ -74,7 +80,13 @@ def nouns(pairs: Pairs) -> Features:
     by_clause = np.zeros(len(pairs), np.float32)
     slots = pack(table.frame_id[other[clauses], None], POOLED, Slot.HEAD)
     by_clause[clauses] = case_analysis.association(table, slots, np.arange(len(clauses)), ours[clauses])[:, 0]
-    return position(pairs) | _strings(pairs) | {
+    forms, is_pointing = table.derived(actors.other_forms), table.derived(actors.is_pointing)
+    return position(pairs) | _discourse(pairs) | _strings(pairs) | {
+        "string same compound": pairs.same(actors.compounds(table).codes),
+        "string other form of the name": forms[1, anaphor] == np.where(pairs.in_text, other, -2),
+        "entity pointed at": is_pointing[anaphor],
+        "entity named, and pointed at": is_pointing[anaphor] & pairs.in_text & table.derived(actors.has_name)[other],
+        "entity pointed at before": pairs.in_text & is_pointing[other],
         "thesaurus similarity": similarity,
         "thesaurus synonym": related[0],
         "thesaurus hyponym": related[1],
@@ -88,6 +100,25 @@ def nouns(pairs: Pairs) -> Features:
         "frame association as head": by_clause / 2,
         "frame frequency": np.log1p(frames.noun_counts[ours]) / 8,
     }  # fmt: skip
+
+
+def _discourse(pairs: Pairs) -> Features:
+    table, other, in_text = pairs.table, pairs.other, pairs.in_text
+    return {
+        "dialogue same speaker": pairs.has_same_speaker,
+        "dialogue in a turn": table.flag("in_turn")[pairs.anaphor],
+        **{f"dialogue {role.label}": pairs.is_party(role) for role in PARTIES},
+        "dialogue narrator": table.derived(_has_narrator)[pairs.anaphor],
+        "entity name": in_text & table.derived(actors.has_name)[other],
+        "entity whole": in_text & actors.is_whole(table)[other],
+        "entity mentioned again": in_text & (table.next_mention[other] < pairs.anaphor),
+    }
+
+
+def _has_narrator(table: Table) -> np.ndarray:
+    """Whether the narration has said 私 so far."""
+    said = np.append(0, (table["party"].isin("speaker") & (table.voices.utterance == 0)).cumsum())
+    return said[table.rows] > said[table.document_start]
 
 
 def _outer_letters(table: Table) -> np.ndarray:

@@ -3,29 +3,29 @@
 import numpy as np
 
 from kosoado.core.keys import PairSums, pair_keys, split_keys
-from kosoado.core.terms import CASES, LocationClass, Role
+from kosoado.core.terms import CASES, PARTIES, LocationClass, Role
 from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
-from kosoado.scoring.ranking import Ranking, by_referent, first_pass
+from kosoado.scoring.ranking import Ranking, Referents, by_referent, first_pass
 from kosoado.scoring.shortlist import Shortlist, question_of
 
 
 class JapaneseRanker:
     def __init__(
-        self, table: Table, whole: Shortlist, referents: np.ndarray, models: tuple[str, ...], order: np.ndarray
+        self, table: Table, whole: Shortlist, referents: Referents, models: tuple[str, ...], order: np.ndarray
     ) -> None:
         self._table, self._whole, self._referents, self._models, self._order = table, whole, referents, models, order
-        self._mass = PairSums(whole.question, referents[whole.candidate], whole.likelihoods() * whole.is_link)
+        self._mass = PairSums(whole.question, referents.of(whole), whole.likelihoods() * whole.is_link)
         self._verbals = np.append(np.flatnonzero(table.is_verbal), -1)
         # Every mention of every referent, zero pronouns included.
         links, nouns = whole.likely_links(), np.flatnonzero(table.is_noun)
         zeros = links.is_case & ((links.candidate < 0) | (table.parent[links.candidate.clip(0)] != links.anaphor))
-        mentioned = np.concatenate([referents[nouns], referents[links.candidate[zeros]]])
+        mentioned = np.concatenate([referents.of_phrase[nouns], referents.of(links)[zeros]])
         self._mentions = np.sort(pair_keys(mentioned, np.concatenate([nouns, links.anaphor[zeros]])))
 
     def __call__(self, rows: np.ndarray) -> Ranking:
         table, order, mass, shortlist = self._table, self._order, self._mass, self._whole.take(rows)
-        anaphor, role, referent = shortlist.anaphor, shortlist.role, self._referents[shortlist.candidate]
+        anaphor, role, referent = shortlist.anaphor, shortlist.role, self._referents.of(shortlist)
         pairs = Pairs(table, anaphor, shortlist.candidate)
         features = first_pass(
             shortlist,
@@ -52,7 +52,7 @@ class JapaneseRanker:
             "entity fills another case": np.asarray(other_cases),
             "entity is the anaphor's own": pairs.in_text
             & (role != Role.DIRECT)
-            & (referent == self._referents[anaphor]),
+            & (referent == self._referents.of_phrase[anaphor]),
             "entity mentions": np.log1p(count) * shortlist.is_link,
             "entity mentioned lately": (count > 0) / (1 + table.host[anaphor] - table.host[latest]).clip(1),
             "tournament": shortlist.tournament,
@@ -65,6 +65,7 @@ class JapaneseRanker:
             "exophoric zero": shortlist.is_case & ~pairs.in_text,
             "direct": role == Role.DIRECT,
             "indirect": role == Role.INDIRECT,
+            "utterance": np.isin(role, [*PARTIES]),
         }
         return Ranking(shortlist, pairs, referent, location, features, classes)
 

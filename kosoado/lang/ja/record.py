@@ -6,16 +6,16 @@ from functools import partial
 
 from kosoado.core.document import Document
 from kosoado.core.findings import Span
-from kosoado.discourse.entities import Conventions
+from kosoado.discourse.conventions import Conventions
 from kosoado.knowledge.counting import Framing
-from kosoado.lang.ja import edits, frames, script, tags, treebank
+from kosoado.lang.ja import edits, frames, mentions, script, tags, treebank
 from kosoado.lang.ja.grammar import GRAMMAR
-from kosoado.lang.ja.lists import LETTERS
+from kosoado.lang.ja.lists import LETTERS, LISTS
 from kosoado.lang.ja.ranker import JapaneseRanker
 from kosoado.lang.ja.table import JapaneseTable
-from kosoado.lang.ja.tasks import ARGUMENTS, NOUNS
+from kosoado.lang.ja.tasks import ARGUMENTS, NOUNS, QUOTATIONS
 from kosoado.language import Language, Schooling
-from kosoado.models.windows import WindowStyle
+from kosoado.models.passages import EncoderStyle
 from kosoado.output.formatting import Wording
 from kosoado.rules.vocabulary import Scope
 from kosoado.scoring.classifier import phrase_features
@@ -33,6 +33,13 @@ def _agrees(document: Document, pronoun: Span, name: Span) -> bool:
     return not theirs.pronoun and (ours.pronoun != "third" or (is_person and is_plural >= (ours.number == "pl")))
 
 
+def _uses(subword: str) -> bool:
+    """The pretrained model has Chinese subwords too, and Shift_JIS tells most of them apart."""
+    letters = subword.removeprefix("▁")
+    is_writable = letters.encode("cp932", "ignore").decode("cp932") == letters
+    return is_writable and (len(subword) == 1 or bool(re.search("[ぁ-ー一-鿿]", letters)))
+
+
 def _read_knp(lines: Iterable[str], source: str, first_line: int) -> Iterable[Document]:
     from kosoado.lang.ja.knp import read_knp  # rhoknp is slow to import
 
@@ -42,12 +49,13 @@ def _read_knp(lines: Iterable[str], source: str, first_line: int) -> Iterable[Do
 _PROFILE = Profile(
     "ja",
     JapaneseTable,
-    (ARGUMENTS, NOUNS),
+    (ARGUMENTS, NOUNS, QUOTATIONS),
     partial(phrase_features, attributes=_ATTRIBUTES.split(), cases=[*"がをにのと"]),
     JapaneseRanker,
-    ("argument", "zero", "exophoric zero", "direct", "indirect"),
-    WindowStyle(224, 40, lambda _, sentence, words: [sentence.words[word].text for word in words], reparses=True),
+    ("argument", "zero", "exophoric zero", "direct", "indirect", "utterance"),
+    EncoderStyle(lambda _, sentence, words: [sentence.words[word].text for word in words], _uses, reparses=True),
     has_properties=True,
+    has_adjuncts=True,
     has_vectors=True,
 )
 JAPANESE = Language(
@@ -56,12 +64,14 @@ JAPANESE = Language(
     Scope(_PROFILE.roles, has_properties=True),
     _PROFILE,
     Conventions(
-        is_empty_noun=lambda traits: traits.subpos == "形式名詞",
-        longer_is_fuller=True,
+        mentions=mentions.mentions_of,
+        names_differ=mentions.names_differ,
+        trusts_marks=True,
+        side_name=lambda side, label: LISTS["sides"][side].format(label),
         agrees=_agrees,
         bare_name=script.bare_name,
     ),
     Wording(edits.edits_of, edits.chips_of, tags.universal_tag, tags.dependencies, tags.knp_line),
-    Schooling(widths=(64, 96, 48), parser_epochs=13, trains_encoder=True, examples_of=treebank.japanese_examples),
+    Schooling(widths=(64, 96, 48), parser_epochs=13, examples_of=treebank.japanese_examples),
 )
 FRAMING = Framing(GRAMMAR, frames.examples_of, frames.labels_of, frames.noun_key, frames.is_agent, "の", _read_knp)

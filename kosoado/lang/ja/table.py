@@ -5,13 +5,16 @@ from functools import cached_property
 import numpy as np
 
 from kosoado.core.arrays import of
+from kosoado.core.columns import Column
 from kosoado.core.document import Sentence
+from kosoado.core.terms import ADJUNCTS, ROLES, Role
 from kosoado.lang.ja.frames import is_agent, noun_key
 from kosoado.lang.ja.lists import CASE_SLOTS, EMPTY_NOUNS, LISTS
 from kosoado.phrases.table import Table
 
 _HONORIFIC_PREFIXES = LISTS.words("honorific_prefixes")
-_LONGEST_QUOTATION = 12  # sentences
+_SIDES = dict.fromkeys(LISTS.words("own_company"), 1) | dict.fromkeys(LISTS.words("their_company"), 2)
+_ADJUNCTS = {particle: ROLES[name] for name, particle in LISTS["case_particles"].items() if ROLES[name] in ADJUNCTS}
 _LONGEST_TITLE = 6  # phrases between quotation marks that still make one name
 
 
@@ -49,18 +52,40 @@ class JapaneseTable(Table):
         )
 
     @cached_property
-    def quotation(self) -> np.ndarray:
-        """One more than the row that opens it."""
-        opened, closed = (
-            np.maximum.accumulate(np.where(self["bracket"].isin(end), self.rows, -1)) for end in ("open", "close")
-        )
-        is_open = (opened > np.append(-1, closed[:-1])) & (opened >= self.document_start)
-        return np.where(is_open & (self.host - self.host[opened] < _LONGEST_QUOTATION), opened + 1, 0)
+    def compound(self) -> Column:
+        """Each noun as it is written from its compound's start, with its affixes."""
+        texts, openings = [""] * len(self.rows), self.opening.tolist()
+        for row in np.flatnonzero(self.is_noun | self.flag("in_compound")).tolist():
+            traits, is_inner = self.traits[row], openings[row] < row
+            outer_suffix = "" if traits.word.endswith(traits.suffix) else traits.suffix
+            texts[row] = (texts[row - 1] if is_inner else "") + traits.prefix + traits.word + outer_suffix
+        return Column.of(texts)
+
+    @cached_property
+    def is_whole(self) -> np.ndarray:
+        """A noun that is no inner part of a compound."""
+        return self.is_noun & ~(self.flag("in_compound") & of(self.next, self.opening < self.rows))
+
+    @cached_property
+    def party(self) -> np.ndarray:
+        sides = self.compound.map(lambda text: _SIDES.get(text, 0)) * self.is_whole
+        is_suffix = self.compound.map(lambda text: len(text) > 1 and text.endswith("君"), bool)  # 山田君
+        return np.where(sides > 0, sides, super().party * ~is_suffix)
+
+    @cached_property
+    def adjunct(self) -> np.ndarray:
+        is_time = self["category"].isin("時間") | self["subpos"].isin("時相名詞") | self["name"].isin("date", "time")
+        roles = self["case"].map(lambda particle: _ADJUNCTS.get(particle, -1))
+        roles = np.where(is_time & self["case"].isin("", "に"), Role.TIME, roles)
+        is_speech = self.is_verbal | (self["bracket"].isin("close", "both") & self["case"].isin("と"))
+        return np.where(self.is_whole & ~is_speech & (self.conjunct < 0) & of(self.parent, self.is_verbal), roles, -1)
 
     @cached_property
     def opening(self) -> np.ndarray:
-        continues = of(self.previous, self.flag("in_compound") & (self.conjunct < 0) & ~self.flag("particle"))
-        openings, quoted_from = np.maximum.accumulate(np.where(continues, 0, self.rows)), self.quotation - 1
+        is_ended = self.flag("particle") | self["punctuation"].isin("comma")
+        continues = of(self.previous, self.flag("in_compound") & (self.conjunct < 0) & ~is_ended)
+        openings = np.maximum.accumulate(np.where(continues, 0, self.rows))
+        quoted_from = np.where(self.quotation > 0, self.quotation_start[self.voices.quotation], -1)
         is_short = (quoted_from >= self.sentence_start) & (self.rows - quoted_from < _LONGEST_TITLE)
         is_speech = self.is_verbal | of(self.previous, self["punctuation"].isin("stop"))
         return np.where(

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kosoado.core.arrays import of
-from kosoado.core.terms import CASES, SPECIALS, Role
-from kosoado.lang.ja import features
+from kosoado.core.terms import CASES, PARTIES, SPECIALS, Exophor, Role
+from kosoado.lang.ja import actors, features, speech
 from kosoado.lang.ja.contests import contest_of
 from kosoado.phrases.candidates import earliest, latest, nearby
 from kosoado.phrases.pairs import Found
@@ -28,13 +28,13 @@ def _salient(table: Table, anaphors: np.ndarray, limits: np.ndarray) -> list[Fou
     subjects = table.is_noun & (table.is_topic | table.is_subject)
     return [
         latest(table, anaphors, np.flatnonzero(subjects), limits, 2),
-        latest(table, anaphors, np.flatnonzero(subjects & table.flag("agent")), limits, 3),
+        table.derived(actors.subjects_in_mind).before(anaphors, limits),
         earliest(table, anaphors, np.flatnonzero(table.is_topic), 1),
     ]
 
 
 def _candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
-    # The inner parts of compounds are candidates only from close by.
+    # The inner parts of compounds, but for names, are candidates only from close by.
     is_whole = table.is_noun & ~(table.flag("in_compound") & (table.conjunct < 0) & ~table.flag("name"))
     found, limits = nearby(table, anaphors, np.flatnonzero(is_whole), sentences=2, before=22, after=6)
     parts, _ = nearby(table, anaphors, np.flatnonzero(table.is_noun & ~is_whole), sentences=1, before=3, after=1)
@@ -54,15 +54,13 @@ def _noun_candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
     # Events are antecedents too, of the nouns that can stand for one.
     pointing = anaphors[((table.determiner >= 0) | table["pronoun"].isin("demonstrative"))[anaphors]]
     events, _ = nearby(table, pointing, np.flatnonzero(table.is_verbal), sentences=2, before=8, after=0)
-    personal = anaphors[table["pronoun"].isin("third")[anaphors]]
-    people = latest(
-        table, personal, np.flatnonzero(table["name"].isin("person") & ~table.flag("in_compound")), personal, 4
-    )
+    needs_name = anaphors[(table["pronoun"].isin("third") | table.derived(actors.is_pointing))[anaphors]]
     same = table.previous_mention[anaphors]
     return [
         *_candidates(table, anaphors),
         events,
-        people,
+        table.derived(actors.names_in_mind).before(needs_name, needs_name),
+        *((anaphors, others[anaphors]) for others in table.derived(actors.other_forms)),
         (anaphors, same),
         (anaphors, np.where(same >= 0, table.previous_mention[same], -1)),
     ]
@@ -78,4 +76,13 @@ NOUNS = Task(
     features.nouns,
     _EXOPHORS,
     contest=contest_of,
+)
+QUOTATIONS = Task(
+    "quotations",
+    tuple(PARTIES),
+    lambda table: table.voices.closes >= 0,
+    speech.candidates,
+    speech.features,
+    (Exophor.NONE, Exophor.AUTHOR, Exophor.SOMEONE),
+    keeps_all=True,
 )

@@ -1,0 +1,114 @@
+"""What an entity is called, what type it has, and where its name can stand."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from kosoado.core.document import Document
+from kosoado.core.findings import Entity, Link, Span
+from kosoado.core.prose import Prose
+from kosoado.core.terms import ENTITY_TYPES
+from kosoado.core.text import is_shortened
+from kosoado.discourse.conventions import TYPES, Conventions
+from kosoado.phrases.table import Table
+
+_MOST_FORMS = 24
+_SURNAME = 3  # letters, at most
+_PERSON, _ORGANIZATION, _PLACE = map(ENTITY_TYPES.index, ("person", "organization", "place"))
+
+
+class Namer:
+    def __init__(self, table: Table, conventions: Conventions) -> None:
+        self._table, self._conventions, self._mentions = table, conventions, table.derived(conventions.mentions)
+        self._size, self._leans = len(table.rows), self._mentions.leans.tolist()
+        self._types, self._facts = self._mentions.type.tolist(), self._mentions.facts.tolist()
+        names, titles = self._mentions.joins
+        self._titled = {
+            title: name
+            for name, title in zip(names.tolist(), titles.tolist(), strict=True)
+            if table.phrases[name].name == "person"
+        }
+        self._leaning: set[int] = set()  # the spans that name an entity only for want of a better
+
+    def entity(
+        self, index: int, nodes: Sequence[int], span_of: Callable[[int], Span], document: Document, *, speaks: bool
+    ) -> Entity:
+        """`nodes` are in order, labels first."""
+        node = nodes[0] if len(nodes) == 1 or nodes[0] >= 2 * self._size else self._most_telling(nodes, span_of)
+        best = span_of(node)
+        self._leaning.update([id(best)] * (node < self._size and self._leans[node]))
+        name = best.prose if best.is_label else document.written(best.place)
+        if node in self._titled and len(bare := document.written(span_of(self._titled[node]).place)) > _SURNAME:
+            name = bare  # 山田太郎 needs no title, and may have several
+        mentions = sorted(map(span_of, nodes), key=lambda span: span.start)
+        return Entity(
+            index,
+            name,
+            mentions,
+            best,
+            self._type([node % self._size for node in nodes if node < 2 * self._size], speaks),
+        )
+
+    def _most_telling(self, nodes: Sequence[int], span_of: Callable[[int], Span]) -> int:
+        """A name if it has one; of those, the first full form of what the text calls it most often."""
+        table, mentions = self._table, self._mentions
+        first = {self._conventions.bare_name(span_of(node).prose): node for node in reversed(nodes)}
+        counts = Counter(self._conventions.bare_name(span_of(node).prose) for node in nodes)
+
+        def standing(text: str) -> tuple[bool, ...]:
+            row = first[text] % self._size
+            traits, name = table.traits[row], mentions.name(row)
+            is_proper = bool(table.phrases[row].name or (name and name.kind in ENTITY_TYPES))
+            return (
+                not self._leans[row],
+                traits.noun,
+                not (table.sentences[table.sentence[row]].parenthetical or traits.bracket == "open"),
+                is_proper,
+                not traits.numeral,
+            )
+
+        standings = {text: standing(text) for text in first}
+        best = max(standings.values())
+        forms = sorted((text for text in first if standings[text] == best), key=first.__getitem__)[:_MOST_FORMS]
+        usual = max(forms, key=lambda text: sum(counts[other] for other in forms if is_shortened(other, text)))
+        return first[usual]
+
+    def _type(self, rows: list[int], speaks: bool) -> str:
+        possible = TYPES
+        for row in rows:
+            possible = possible & self._facts[row] or possible
+        votes = Counter(self._types[row] for row in rows if self._types[row] >= 0 and possible >> self._types[row] & 1)
+        if speaks:
+            votes = Counter({_PERSON: 0.5 + votes[_PERSON], _ORGANIZATION: votes[_ORGANIZATION] + votes[_PLACE] / 2})
+        if possible.bit_count() == 1:
+            return ENTITY_TYPES[possible.bit_length() - 1]
+        return ENTITY_TYPES[votes.most_common(1)[0][0]] if votes else "thing"
+
+    def is_nameless(self, entity: Entity) -> bool:
+        return id(entity.named_by) in self._leaning
+
+    def takes_name(self, link: Link, entity: Entity, document: Document) -> bool:
+        """Whether the entity's name can stand where an argument was omitted, or for a referring word."""
+        name, antecedent = entity.named_by, link.antecedent or entity.named_by
+        if name.is_label:
+            return True
+        if self.is_nameless(entity) and document.traits_at(name.place).pronoun not in ("first", "second"):
+            return False
+        if not antecedent.is_label and _is_carried_down(
+            document.prose, document.offsets(antecedent.place)[1], document.offsets(link.anaphor.place)[0]
+        ):
+            return False
+        if name.start > link.anaphor.start and name.prose != antecedent.prose:  # the text has not given it yet
+            return False
+        return (
+            link.kind == "zero"
+            or not document.traits_at(link.anaphor.place).pronoun
+            or self._conventions.agrees(document, link.anaphor, name)
+        )
+
+
+def _is_carried_down(prose: Prose, antecedent: int, anaphor: int) -> bool:
+    """The models read a list or a table as running text, and carry a subject through items that do not share it."""
+    is_listed = prose.blocks and prose.kind_at(anaphor) in ("item", "cell")
+    return (
+        bool(is_listed) and not prose.are_adjacent(antecedent, anaphor) and prose.kind_at(antecedent - 1) != "heading"
+    )

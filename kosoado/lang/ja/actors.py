@@ -1,0 +1,81 @@
+"""The people and bodies of a Japanese text: which nouns name them, and which are other forms of an earlier name."""
+
+from itertools import islice
+from typing import cast
+
+import numpy as np
+
+from kosoado.core.arrays import of
+from kosoado.core.columns import Column
+from kosoado.core.text import is_shortened
+from kosoado.lang.ja.lists import LISTS
+from kosoado.lang.ja.table import JapaneseTable
+from kosoado.phrases.candidates import InMind
+from kosoado.phrases.table import Table
+
+_NAMES = ("person", "organization", "location", "artifact")
+_POINTING = tuple(LISTS.words("pointing_prefixes"))
+_LISTED = LISTS.words("pointing_people") | LISTS.words("pointing_bodies") | LISTS.words("pointing_pairs")
+_PLAIN = LISTS.words("not_pointing")
+_FORMS_KEPT = 6  # of the names that begin with one letter
+
+
+def compounds(table: Table) -> Column:
+    return cast(JapaneseTable, table).compound
+
+
+def is_whole(table: Table) -> np.ndarray:
+    return cast(JapaneseTable, table).is_whole
+
+
+def has_name(table: Table) -> np.ndarray:
+    """Whether a noun's compound holds a name, up to it."""
+    is_name = table["name"].isin(*_NAMES) | table["subpos"].isin("人名", "組織名", "地名", "固有名詞")
+    counts = np.append(0, is_name.cumsum())
+    return table.is_noun & (counts[table.rows + 1] > counts[table.opening])
+
+
+def is_pointing(table: Table) -> np.ndarray:
+    """同社, 本製品, 両者 and their kind."""
+    is_prefix = table["word"].isin(*_POINTING) | table["prefix"].isin(*_POINTING)
+    is_fused = table["word"].map(lambda word: len(word) == 2 and word[0] == "同" and word not in _PLAIN, bool)
+    is_listed = compounds(table).isin(*_LISTED)
+    has_prefix = is_prefix[table.opening] & ((table.opening < table.rows) | table.flag("prefix"))
+    return is_whole(table) & (is_listed | has_prefix | is_fused[table.opening])
+
+
+def is_actor(table: Table) -> np.ndarray:
+    is_alive = table.flag("agent") | table["category"].isin("動物") | table.derived(has_name)
+    is_unknown = (
+        ~table.flag("category") & table["script"].isin("katakana", "latin") & (table.is_topic | table.is_subject)
+    )
+    return is_whole(table) & (is_alive | is_unknown) & ~table["pronoun"].isin("reflexive", "interrogative")
+
+
+def subjects_in_mind(table: Table) -> InMind:
+    is_subject = (table.is_topic | table.is_subject) & ~(table.flag("party") & (table.voices.utterance != 0))
+    return InMind(table, np.flatnonzero(table.derived(is_actor) & is_subject), 5)
+
+
+def names_in_mind(table: Table) -> InMind:
+    is_named = table.derived(has_name) & (is_whole(table) | ~of(table.next, table.flag("name")))
+    return InMind(table, np.flatnonzero(is_named), 10)
+
+
+def other_forms(table: Table) -> np.ndarray:
+    """For each named compound, the latest that is written alike, and the latest that it shortens or spells out."""
+    found, texts = np.full((2, len(table.rows)), -1), compounds(table)
+    rows = np.flatnonzero(is_whole(table) & (table.derived(has_name) | table["script"].isin("latin", "katakana")))
+    by_initial: dict[tuple[int, str], dict[str, int]] = {}
+    for row, document, code in zip(
+        rows.tolist(), table.document[rows].tolist(), texts.codes[rows].tolist(), strict=True
+    ):
+        text = texts.values[code]
+        earlier = by_initial.setdefault((document, text[:1]), {})
+        found[0, row] = earlier.pop(text, -1)
+        for other in islice(reversed(earlier), _FORMS_KEPT):
+            if is_shortened(text, other) or is_shortened(other, text):
+                found[1, row] = earlier[other]
+                break
+        earlier[text] = row
+    return found

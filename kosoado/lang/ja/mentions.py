@@ -1,0 +1,137 @@
+"""What a Japanese noun says of its entity: its type, gender, number and name."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from kosoado.core.arrays import of
+from kosoado.core.columns import Column
+from kosoado.core.terms import ENTITY_TYPES
+from kosoado.core.text import is_shortened
+from kosoado.discourse.conventions import Fact, Mentions, Name, facts_of
+from kosoado.lang.ja import actors
+from kosoado.lang.ja.lists import EMPTY_NOUNS, LISTS, PERSON_SUFFIXES, PLURAL_SUFFIXES
+from kosoado.lang.ja.words import script_of
+from kosoado.phrases.table import Table
+
+_KINDS = {"person": "person", "organization": "organization", "location": "place"}
+_ENDINGS = {kind: tuple(LISTS.words(f"{kind}_endings")) for kind in ("event", "organization", "place")}
+_LINKING = ("成る", "なる", "する", "為る", "呼ぶ", "言う", "いう", "名乗る")  # whose subject and object can be one
+
+
+def mentions_of(table: Table) -> Mentions:
+    text, word = actors.compounds(table), table["word"]
+    is_company = table.flag("party") & ~table.flag("pronoun")
+    is_plural = table["number"].isin("pl") | text.isin(*LISTS.words("plurals"), *LISTS.words("pointing_pairs"))
+    is_personal = table["pronoun"].isin("first", "second", "third")
+    is_honoured = table["suffix"].isin(*PERSON_SUFFIXES - PLURAL_SUFFIXES) & table["name"].isin("person")
+    is_one = ~is_plural & (
+        (is_personal & ~text.isin("我", "われ")) | is_honoured | text.isin(*LISTS.words("pointing_people"))
+    )
+    facts = facts_of(
+        (is_company | text.isin(*LISTS.words("pointing_bodies")), Fact.ORGANIZATION),
+        (is_one, Fact.PERSON),
+        (is_plural & (table.flag("agent") | text.isin(*LISTS.words("pointing_pairs"))), Fact.PLURAL),
+        (is_one | table["name"].isin("person"), Fact.SINGULAR),
+        (table.is_listed("ja/men") & ~is_plural, Fact.MASCULINE),
+        (table.is_listed("ja/women") & ~is_plural, Fact.FEMININE),
+    )
+    is_empty = table["subpos"].isin(*EMPTY_NOUNS) | word.isin("の", "ん")
+    leans = table.flag("pronoun") | table.flag("party") | table.derived(actors.is_pointing) | is_empty
+    is_object = table["case"].isin("を", "に")
+    has_seat = (table.is_subject | table["particle"].isin("は") | is_object) & ~table["pronoun"].isin("reflexive")
+    has_seat &= of(table.parent, table["predicate_type"].isin("verb") & ~table["lemma"].isin(*_LINKING))
+    is_titled = table["name"].isin("person") & ~actors.is_whole(table) & of(table.next, _is_title(table))
+    is_joined = np.append(table.rows[is_titled], described := _described(table))
+    alike = table.derived(actors.other_forms)[0]
+    repeated = np.flatnonzero((alike >= 0) & table["name"].isin("person", "organization") & ~leans)
+    return Mentions(
+        facts,
+        _types(table, text),
+        text,
+        cache(partial(_name, table, leans)),
+        np.where(has_seat & table.is_noun, 2 * table.parent + is_object, -1),
+        leans,
+        Column(np.select([is_company, is_plural], [2, 1]), ["", "group", "company"]),
+        (is_joined, np.append(table.next[is_titled], table.parent[described])),
+        (repeated, alike[repeated]),
+    )
+
+
+def _described(table: Table) -> np.ndarray:
+    """Nouns that say what the bracketed name after them is: 運営会社「青葉」."""
+    is_bare = (
+        table.is_noun
+        & ~table.flag("ending")
+        & ~table.flag("punctuation")
+        & ~table.flag("quoted")
+        & ~table.flag("numeral")
+    )
+    is_title = table.is_noun & table["bracket"].isin("close", "both") & (table.voices.closes >= 0)
+    follows = table.quotation_start[table.voices.closes[table.parent]] == table.rows + 1
+    return np.flatnonzero(is_bare & ~table["category"].isin("時間") & of(table.parent, is_title) & follows)
+
+
+def _is_title(table: Table) -> np.ndarray:
+    return (
+        table["category"].isin("人")
+        & ~table.flag("name")
+        & actors.is_whole(table)
+        & ~table.is_listed("ja/kin")
+        & ~table["number"].isin("pl")
+        & ~table["word"].isin(*LISTS.words("plurals"))
+    )
+
+
+def _types(table: Table, text: Column) -> np.ndarray:
+    category, name, has_name = table["category"], table["name"], table.derived(actors.has_name)
+    ends = {kind: text.map(lambda each, own=own: each.endswith(own), bool) for kind, own in _ENDINGS.items()}  # type: ignore[misc]
+    is_person = (
+        category.isin("人") | table["suffix"].isin(*PERSON_SUFFIXES) | table["pronoun"].isin("first", "second", "third")
+    )
+    hints = [
+        (name.isin("organization"), "organization"),
+        (
+            name.isin("person")
+            | is_person
+            | of(table.previous, name.isin("person") & table.flag("in_compound")) & table.flag("agent"),
+            "person",
+        ),
+        (ends["event"] & (text.map(len) > 2), "event"),
+        (ends["organization"] & (has_name | table.flag("agent")), "organization"),
+        (name.isin("location") | table["pronoun"].isin("locative") | (ends["place"] & has_name), "place"),
+        (category.isin("組織・団体"), "organization"),
+        (category.map(lambda each: each.startswith("場所"), bool), "place"),
+        (
+            table.is_verbal & ~table.is_noun | table["predicate_type"].isin("verbal_noun") & category.isin("抽象物"),
+            "event",
+        ),
+        (table.flag("category") & ~category.isin("動物"), "thing"),
+    ]
+    return np.select([mask for mask, _ in hints], [ENTITY_TYPES.index(kind) for _, kind in hints], -1)
+
+
+def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
+    """Its proper name; or else what tells one creature from another of its kind, as 子 does in 子狐."""
+    if leans[row] or not table.traits[row].noun:
+        return None
+    rows, traits, text = range(table.opening[row], row + 1), table.traits[row], actors.compounds(table).at(row)
+    kinds = [_KINDS.get(table.phrases[each].name) for each in rows]
+    is_kind = traits.category == "動物" and len(rows) > 1  # whatever the tagger makes of it
+    if "person" in kinds and not is_kind and (kinds[-1] == "person" or traits.agent):
+        return Name(
+            "person",
+            "".join(table.traits[each].word for each, kind in zip(rows, kinds, strict=True) if kind == "person"),
+        )
+    if (kinds[-1] and not is_kind) or (any(kinds) and traits.category in ("組織・団体", "場所-施設")):
+        return Name("organization", text) if actors.is_whole(table)[row] else None
+    head = traits.word[-1:] if traits.category == "動物" else traits.word
+    modifier = text.rpartition(head)[0] if traits.category in ("動物", "人") else ""
+    return Name(f"kind of {head}", modifier) if modifier.strip("おご御") else None
+
+
+def names_differ(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """Names in two scripts may be one name, as 米国 and アメリカ are."""
+    is_comparable = script_of(ours[0]) == script_of(theirs[0])
+    return is_comparable and not (is_shortened(ours, theirs) or is_shortened(theirs, ours))

@@ -1,0 +1,116 @@
+"""From a language's labels to its encoder's files: adjusted, trained anew, or distilled from a teacher."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import torch
+
+from kosoado.core.batching import batched
+from kosoado.core.document import Document
+from kosoado.documents import read_documents
+from kosoado.language import Language
+from kosoado.models.passages import Passages
+from kosoado.resolver import pending
+from kosoado.scoring.trained import Models
+from kosoado.training import encoder_files as files
+from kosoado.training.batches import Labelled
+from kosoado.training.encoder import Course, Schedule, Teacher, distil, fine_tune
+from kosoado.training.encoder_network import Body, Head, Network
+from kosoado.training.encoder_plan import EncoderPlan
+from kosoado.training.fitting import DEVICE
+from kosoado.training.lesson_batches import Batch
+from kosoado.training.lessons import Lesson, Masker, lessons_of
+from kosoado.training.pretrained import pretrained_body
+from kosoado.training.quantising import quantise
+
+_LABELLED, _RAW = 1700, 1000  # subwords in a lesson
+_MASKED_LABELLED, _MASKED_RAW = 0.1, 0.06  # the share of lessons that come again with invented words
+_TEACHERS_WINDOW = 380, 128
+_SAMPLES = 60  # lessons from which the quantisation is set
+_BATCH = 4000 if DEVICE.type == "cuda" else 800
+_ADJUSTING, _FROM_NOTHING = Schedule(3, _BATCH, 6e-5, 5e-4, 0.93), Schedule(6, _BATCH, 2e-4, 2e-3, 0.93)
+_TEACHING, _DISTILLING = Schedule(6, _BATCH, 5e-5, 1e-3, 0.95), Schedule(8, 6 * _BATCH, 4e-4, 1.6e-3)
+type Writer = Callable[[Path], None]
+
+
+def trained_files(
+    plan: EncoderPlan, language: Language, models: Models, train: Sequence[Labelled], dev: Sequence[Labelled]
+) -> tuple[Writer, Writer] | None:
+    """What writes the encoder and its head; None if the labels teach it nothing."""
+    torch.manual_seed(0)
+    profile = language.profile
+    if plan.is_new:
+        network = _new(pretrained_body(plan.pretrained, profile.encoder.uses), profile.relations)
+    else:
+        head = files.read_head(models.head_path(profile.code), profile.relations)
+        network = Network(files.read_body(models.encoder_path(profile.code)), head)
+    course = _course(network.body, language, train, dev, _raw_documents(plan.raw, language, models))
+    if not course.labelled:
+        return None
+    # A checkpoint is resumed only by the run that made it.
+    run = hashlib.sha256(json.dumps([[item.gold for item in train], plan], default=str).encode()).hexdigest()[:16]
+
+    def stage(name: str, schedule: Schedule) -> tuple[Schedule, Path]:
+        return schedule._replace(
+            epochs=plan.epochs or schedule.epochs
+        ), models.knowledge.folder.path / f"{run}-{name}.pt"
+
+    if plan.teacher:
+        large = _new(pretrained_body(plan.teacher, profile.encoder.uses, like=network.body), profile.relations)
+        large.body.window = _TEACHERS_WINDOW
+        fine_tune(large, course, *stage("teacher", _TEACHING))
+        teacher = Teacher(large, course, _DISTILLING.subwords, repeats=2)
+        # A student that loses layers after it has learnt does better than one that never had them.
+        for layers in sorted({len(network.body.layers), min(plan.layers, len(network.body.layers))}, reverse=True):
+            network.body.keep_layers(layers)
+            distil(network, teacher, *stage(f"student-{layers}", _DISTILLING))
+    else:
+        network.body.keep_layers(plan.layers if plan.is_new else len(network.body.layers))
+        fine_tune(network, course, *stage("encoder", _FROM_NOTHING if plan.is_new else _ADJUSTING))
+    return writers_of(network, course)
+
+
+def writers_of(network: Network, course: Course) -> tuple[Writer, Writer]:
+    samples = Batch(course.labelled[:: len(course.labelled) // _SAMPLES + 1], course.relations, course.looks_ahead)
+    quantised = quantise(network.eval(), lambda: network.head.output(network(samples)[samples.is_phrase]))
+    network.cpu()
+    return partial(files.write_body, network.body, quantised), partial(files.write_head, network.head, quantised)
+
+
+def _new(body: Body, relations: Sequence[str]) -> Network:
+    return Network(body, Head(body.width, len(relations)))
+
+
+def _raw_documents(paths: Sequence[Path], language: Language, models: Models) -> Iterator[Document]:
+    documents = (pending(item, None, "auto", "text").document for path in paths for item in read_documents(path))
+    own = (document for document in documents if document.lang == language.code and document.sentences)
+    for batch in batched(own, lambda document: len(document.text), 50_000):
+        yield from models.parser.parse(batch, language.grammar)
+
+
+def _course(
+    body: Body, language: Language, train: Sequence[Labelled], dev: Sequence[Labelled], raw: Iterable[Document]
+) -> Course:
+    profile, masker = language.profile, Masker(body.vocabulary)
+    passages = Passages(body.vocabulary, profile.encoder)
+
+    def labelled(items: Sequence[Labelled]) -> list[Lesson]:
+        lessons = (
+            each
+            for _, document, answers in items
+            for each in lessons_of(document, passages.of(document).parts(_LABELLED), answers, profile.relations)
+        )
+        return [lesson for lesson in lessons if len(lesson.right) or len(lesson.classes)]
+
+    taught = labelled(train)
+    unlabelled = [each for document in raw for each in lessons_of(document, passages.of(document).parts(_RAW))]
+    return Course(
+        profile.relations,
+        profile.encoder.looks_ahead,
+        taught + masker.some_masked(taught, _MASKED_LABELLED),
+        labelled(dev),
+        unlabelled + masker.some_masked(unlabelled, _MASKED_RAW),
+    )
