@@ -354,3 +354,7 @@ def test_a_subject_is_not_carried_down_a_list_or_a_table(full, item):
         sentence.startswith("太郎が")
         for sentence in full.resolve(text, markup="markdown").rewrite(threshold=0).sentences[1:]
     ] == [True, False, False]
+
+
+def test_an_empty_heading_does_not_make_the_next_paragraph_one(classic):
+    assert not classic.resolve("##\n太郎は本を買った。", markup="markdown").document.prose.blocks

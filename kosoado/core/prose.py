@@ -50,11 +50,16 @@ class Prose:
     blocks: Sequence[Block] = ()  # all but the paragraphs
     escape: Callable[[str], str] = str  # makes text safe to put into what lies under
     joins_lines: bool = False  # a line break in a block is only a wrap
-    is_rendered: bool = False  # what it leaves out is markup that a reader never sees
+    markup: str = ""  # the format of what it leaves out, if that is markup that a reader never sees
 
     @property
     def source(self) -> str:
         return self.under.source if self.under else self.text
+
+    @property
+    def source_markup(self) -> str:
+        """Empty for plain text."""
+        return self.markup or (self.under.source_markup if self.under else "")
 
     @cached_property
     def _places(self) -> list[int]:
@@ -110,7 +115,7 @@ class Prose:
 
     def shown(self, start: int, end: int) -> str:
         """Part of the input as its reader sees it: with its labels, and without its markup."""
-        if self.is_rendered:
+        if self.markup:
             return unmarked(self.text[self.from_below(start) : self.from_below(end)])
         return self.under.shown(start, end) if self.under else self.text[start:end]
 

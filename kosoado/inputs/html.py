@@ -49,6 +49,8 @@ class Elements:
             self.end_block()
         if name in _KINDS and not is_end:
             builder.blocks.append(Block(builder.length, _KINDS[name]))
+        elif name in _KINDS and builder.blocks[-1:] == [Block(builder.length, _KINDS[name])]:
+            builder.blocks.pop()  # it is empty, and must not lend its kind to the next block
         if name in _UNREAD and not is_end:
             self._unread, self._depth = name, 1
         elif name in _READINGS or name in ("rb", "ruby"):
@@ -154,4 +156,4 @@ def read(text: str, script: Script) -> Prose:
     builder = Builder(Prose(text))
     (elements := Elements(builder, script)).feed(0, len(text))
     elements.end_block()
-    return builder.prose(escape=escape, joins_lines=True, is_rendered=True)
+    return builder.prose(escape=escape, joins_lines=True, markup="html")

@@ -88,7 +88,7 @@ def read(text: str, script: Script) -> Prose:
             elements.end_block(closes_all=True)
             cursor = inline.end
         is_cell = token.tag in ("th", "td")
-    return builder.prose(escape=escape, joins_lines=True, is_rendered=True)
+    return builder.prose(escape=escape, joins_lines=True, markup="markdown")
 
 
 class _Inline:

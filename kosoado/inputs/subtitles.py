@@ -78,4 +78,4 @@ def read(text: str, script: Script) -> Prose:
                 start = tag.end() if tag else end
         silent_since = caption.end_in_milliseconds
     elements.end_block()
-    return builder.prose(escape=escape if is_vtt else str, joins_lines=True, is_rendered=True)
+    return builder.prose(escape=escape if is_vtt else str, joins_lines=True, markup="subtitles")
