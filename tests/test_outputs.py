@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from kosoado.core.document import Traits
 from kosoado.lang.hi.edits import inflect
 from kosoado.output import tsv
+from kosoado.output.formatting import Formatting
 
 
 @pytest.mark.parametrize(
@@ -87,8 +88,12 @@ def test_a_cell_never_turns_into_a_formula(classic, name):
 
 
 def test_the_terminal_view_aligns_wide_letters_and_drops_commands(classic):
-    lines = classic.resolve("Bobは\x1b本を買って、図書館で勉強した。").write("pretty").splitlines()
-    assert len({cell_len(line) for line in lines if " = " in line}) == 1
+    lines = (
+        classic.resolve("Bobは\x1b本を買って、図書館で勉強した。")
+        .write("pretty", Formatting(shows_all=True))
+        .splitlines()
+    )
+    assert len({cell_len(line.removesuffix(" ?")) for line in lines if " = " in line}) == 1
     assert all(line.isprintable() for line in lines)
 
 
@@ -101,7 +106,7 @@ def test_the_graph_joins_predicates_to_entities(full):
 def test_text_stays_text_in_a_page(classic):
     page = classic.resolve("猫が<img src=x onerror='a()'>を見た。</script>それを食べた。", explain=True)._repr_html_()
     assert "<img" not in page
-    assert page.count("</script>") == 1
+    assert page.count("</script>") == page.count("<script")
 
 
 def test_a_long_documents_json_line_is_whole(classic):

@@ -53,7 +53,10 @@ def resolve(
     ] = None,
     method: common.Method = "full",
     kb: common.Kb = None,
-    explain: Annotated[bool, typer.Option("--explain", help="Give the reasons for every decision.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Give the reasons for each decision.")] = False,
+    shows_all: Annotated[
+        bool, typer.Option("--all", help="In the terminal view, show every link and property, not only the unsaid.")
+    ] = False,
     jobs: Annotated[int, typer.Option(min=1, max=256, metavar="N", help="Processes to share the documents among.")] = 1,
     encoding: common.Encoding = None,
     lines: common.Lines = "auto",
@@ -104,7 +107,7 @@ def resolve(
     )
     sources, cells = _with_columns(sources, files, encoding, columns) if to in ("tsv", "csv") else (sources, ())
     is_alone = len(files) + (text is not None) == 1 and not has_folder and all(file.is_one_document for file in files)
-    options = Formatting(1, is_alone, threshold, author, reader, cells)
+    options = Formatting(1, is_alone, threshold, author, reader, cells, shows_all=shows_all)
     resolver = {"kb": kb, "method": method, "property_scoring": property_scoring}
     job = Job(
         resolver, {"lang": lang, "lines": lines, "markup": "text"}, explain or to == "html", to, options, is_by_file

@@ -14,6 +14,7 @@ class Formatting(NamedTuple):
     author: str | None = None
     reader: str | None = None
     columns: tuple[str, ...] = ()  # of the input's tables
+    shows_all: bool = False  # in the terminal view, not only what was unsaid
 
 
 class Edit(NamedTuple):

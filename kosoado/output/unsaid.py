@@ -1,0 +1,81 @@
+"""What a reader cannot see in the text itself, which the terminal view and the page put first."""
+
+from bisect import bisect_left
+from collections import Counter
+from typing import NamedTuple
+
+from kosoado.core.findings import Entity, Findings, Link
+from kosoado.core.prose import Turn
+from kosoado.core.terms import Exophor
+
+_MOST_WORDINGS = 4
+
+
+class Participant(NamedTuple):
+    """An entity that the text comes back to."""
+
+    entity: Entity
+    omissions: int
+    utterances: int  # that it speaks
+
+    @property
+    def type(self) -> str:
+        return ""  # entities have none yet
+
+    @property
+    def summary(self) -> str:
+        counted = (len(self.entity.mentions), "mention"), (self.omissions, "omission"), (self.utterances, "utterance")
+        return ", ".join(filter(None, [self.type, *(amount(number, noun) for number, noun in counted if number)]))
+
+    @property
+    def wordings(self) -> str:
+        """What else it is most often called."""
+        others = Counter(each.prose for each in self.entity.mentions if each.prose != self.entity.name)
+        commonest = [words for words, _ in others.most_common(_MOST_WORDINGS)]
+        return ", ".join(commonest + ["…"] * (len(others) > _MOST_WORDINGS))
+
+
+def amount(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def is_unsaid(result: Findings, link: Link) -> bool:
+    """An omitted argument of a clause, a pronoun, or a reference in other words to another sentence."""
+    if link.kind == "argument":
+        return False
+    anaphor, traits = link.anaphor, result.document.traits_at(link.anaphor.place)
+    if link.kind == "zero":
+        return traits.predicate_type != "verbal_noun"
+    if traits.pronoun:
+        return True
+    if link.antecedent is None or link.entity is None:
+        return link.kind == "direct" and link.exophor != Exophor.OUTSIDE.label
+    is_repeated = anaphor.prose in (link.antecedent.prose, result.entities[link.entity].name)
+    is_gloss = result.document.sentences[anaphor.place.sentence].parenthetical
+    return link.antecedent.place.sentence != anaphor.place.sentence and not (is_repeated or is_gloss)
+
+
+def participants(result: Findings, unsaid: list[Link]) -> list[Participant]:
+    """The most present first."""
+    omissions = Counter(link.entity for link in unsaid if link.kind == "zero")
+    utterances = Counter(utterance.speaker for utterance in result.utterances)
+    meant = {link.entity for link in unsaid} | {*utterances} | {each.addressee for each in result.utterances}
+    found = [
+        Participant(entity, omissions[entity.id], utterances[entity.id])
+        for entity in result.entities
+        if len(entity.mentions) > 1 or entity.id in meant
+    ]
+    return sorted(found, key=lambda each: -len(each.entity.mentions) - each.omissions - each.utterances)
+
+
+def turns_of(result: Findings) -> list[Turn | None]:
+    """For each utterance, the labelled turn that it is. A quotation has None."""
+    prose, utterances = result.document.prose, result.utterances
+    outermost_first = sorted((each.start, -each.end, index) for index, each in enumerate(utterances))
+    turns: list[Turn | None] = [None] * len(utterances)
+    for turn in prose.turns:
+        if prose.text[turn.start : turn.end].strip():
+            start, _ = prose.in_source(turn.start, turn.end)
+            if (first := bisect_left(outermost_first, (start,))) < len(utterances):
+                turns[outermost_first[first][-1]] = turn
+    return turns
