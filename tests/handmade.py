@@ -13,7 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from kosoado.core.document import Document, Phrase, Sentence, Word
-from kosoado.core.prose import Prose
+from kosoado.core.prose import Prose, Turn
 from kosoado.discourse.decisions import Decision
 from kosoado.discourse.findings import linked
 from kosoado.lang import LANGUAGES, scopes
@@ -25,7 +25,15 @@ from kosoado.phrases.spans import Spans
 from kosoado.result import Result
 from kosoado.rules.gazetteers import Gazetteers, compile_gazetteer
 
-_JAPANESE_TAGS = {"。": "句点", "、": "読点", "「": "括弧始", "」": "括弧終", "の": "接続助詞"} | {
+_JAPANESE_TAGS = {
+    "。": "句点",
+    "、": "読点",
+    "「": "括弧始",
+    "」": "括弧終",
+    "『": "括弧始",
+    "』": "括弧終",
+    "の": "接続助詞",
+} | {
     **dict.fromkeys("がをにでと", "格助詞"),
     **dict.fromkeys("はも", "副助詞"),
     **dict.fromkeys(["氏", "ら"], "名詞性名詞接尾辞"),
@@ -81,7 +89,8 @@ def _word_arcs(words, phrases):
                 yield heads[phrase.parent] if phrase.parent >= 0 else -1, phrase.relation
 
 
-def document(*notations, lang="ja"):
+def document(*notations, lang="ja", speakers=()):
+    """`speakers` makes a turn of each sentence."""
     is_spaced, text, sentences = LANGUAGES[lang].grammar.is_spaced, "", []
     for notation in notations:
         words, phrases, starts, ends = [], [], [], []
@@ -98,7 +107,11 @@ def document(*notations, lang="ja"):
         if lang == "hi":
             sentence.word_parents, sentence.word_relations = zip(*_word_arcs(words, phrases), strict=True)
         sentences.append(sentence)
-    return Document(prose=Prose(text), lang=lang, sentences=sentences, is_spaced=is_spaced)
+    ends = [sentence.span[0] for sentence in sentences[1:]] + [len(text)]
+    turns = [Turn(s.span[0], end, name, (0, 0)) for s, end, name in zip(sentences, ends, speakers, strict=False)]
+    made = Document(prose=Prose(text, turns=turns), lang=lang, sentences=sentences, is_spaced=is_spaced)
+    made.quotations[:] = LANGUAGES[lang].grammar.quotations(made)
+    return made
 
 
 def table_of(*documents, gazetteers=None):
@@ -111,9 +124,9 @@ def table_of(*documents, gazetteers=None):
     return LANGUAGES[documents[0].lang].profile.table(documents, knowledge)
 
 
-def parsed(*notations, lang="ja", gazetteers=None):
+def parsed(*notations, lang="ja", gazetteers=None, speakers=()):
     """The table of one document."""
-    return table_of(document(*notations, lang=lang), gazetteers=gazetteers)
+    return table_of(document(*notations, lang=lang, speakers=speakers), gazetteers=gazetteers)
 
 
 def phrase_texts(table):

@@ -1,33 +1,16 @@
-from dataclasses import fields, replace
-from types import SimpleNamespace
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from handmade import parsed, phrase_texts, result_of, row
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from scripted import CLASSES, DIRECT, GA, INDIRECT, NO_TOURNAMENTS, SETTINGS, WO, found_in, links, mentions, ranking_of
 
-from kosoado.core.terms import Exophor, LocationClass, Role
-from kosoado.discourse.entities import chains_of, linked_referents
-from kosoado.discourse.findings import findings_of
+from kosoado.core.terms import Exophor, LocationClass
+from kosoado.discourse.conventions import chains_of, linked_referents
 from kosoado.discourse.selection import closest, likeliest
-from kosoado.lang import LANGUAGES
-from kosoado.phrases.pairs import Pairs
-from kosoado.scoring.ranking import Ranking
-from kosoado.scoring.settings import Settings
-from kosoado.scoring.shortlist import Shortlist
 from kosoado.scoring.tournament import Outcome
-
-GA, WO, DIRECT, INDIRECT = Role.GA, Role.WO, Role.DIRECT, Role.INDIRECT
-CLASSES = ("zero", "pronoun", "other")
-# Under these, a link's score is the probability that a test gives it.
-SETTINGS = Settings(
-    weights={role.label: {"classic": 1} for role in Role},
-    thresholds=dict.fromkeys(CLASSES, 0.3),
-    calibration={name: [1, 0] for name in CLASSES},
-    repeated_name=0.93,
-)
-NO_TOURNAMENTS = Outcome(np.zeros(0, np.int64), np.zeros((0, 3)), np.zeros((0, 2), np.int64))
 
 BOUGHT = "太郎/人名 は @person >2 | 本 を >2 | 買った/動詞 。"
 READ = "家 で >1 | 読んだ/動詞 。"
@@ -42,31 +25,6 @@ def came(noun):
     return f"{noun} >1 | 来た/動詞 。"
 
 
-def ranking_of(table, questions, same=None, **columns):
-    """`questions` has `{candidate: probability}` by anaphor and role; what is left over goes to having no link.
-
-    `same` names the candidates that stand for another, and `columns` give some candidates other figures.
-    """
-    rows = sorted(
-        (row(table, anaphor), role, row(table, candidate), probability)
-        for (anaphor, role), own in questions.items()
-        for candidate, probability in (own | {Exophor.NONE: 1 - sum(own.values())}).items()
-    )
-    anaphor, role, candidate, probability = map(np.array, zip(*rows, strict=True))
-
-    def by_candidate(values, default):
-        values = {row(table, name): value for name, value in values.items()}
-        return np.array([values.get(each, other) for each, other in zip(candidate, default, strict=True)])
-
-    figures = {each.name: by_candidate(columns.get(each.name, {}), 0 * probability) for each in fields(Shortlist)}
-    shortlist = Shortlist(**figures | {"anaphor": anaphor, "role": role, "candidate": candidate})
-    referent = by_candidate({name: row(table, other) for name, other in (same or {}).items()}, candidate)
-    pairs = Pairs(table, anaphor, candidate)
-    is_zero, is_pronoun = shortlist.is_case & pairs.in_text & ~pairs.is_attached, table.flag("pronoun")[anaphor]
-    classes = dict(zip(CLASSES, (is_zero, is_pronoun, ~is_zero & ~is_pronoun), strict=True))
-    return Ranking(shortlist, pairs, referent, pairs.location, {"classic": np.log(probability)}, classes)
-
-
 def taken(ranking, select=likeliest, outcome=NO_TOURNAMENTS, **changes):
     shortlist = ranking.shortlist.take(select(ranking, replace(SETTINGS, **changes), outcome).rows)
     texts = phrase_texts(ranking.pairs.table)
@@ -74,22 +32,6 @@ def taken(ranking, select=likeliest, outcome=NO_TOURNAMENTS, **changes):
         (role, texts[candidate] if candidate >= 0 else candidate)
         for role, candidate in zip(shortlist.role.tolist(), shortlist.candidate.tolist(), strict=True)
     ]
-
-
-def found_in(table, questions, threshold=0, outcome=NO_TOURNAMENTS):
-    reading = SimpleNamespace(table=table, outcome=outcome, properties=None)
-    chosen = likeliest(ranking_of(table, questions), SETTINGS, outcome)
-    conventions = LANGUAGES[table.documents[0].lang].conventions
-    [found] = findings_of(reading, [chosen], SETTINGS, conventions, explain=False, threshold=threshold)
-    return found
-
-
-def links(found):
-    return [(each.anaphor.text, each.exophor or each.antecedent.text, each.score) for each in found.links]
-
-
-def mentions(found):
-    return [[mention.text for mention in entity.mentions] for entity in found.entities]
 
 
 @pytest.mark.parametrize("select", [likeliest, closest])
@@ -225,7 +167,7 @@ def test_a_link_to_part_of_a_name_takes_the_whole_name():
 def test_a_repeated_hindi_name_joins_its_entity_with_no_model():
     sentences = ["मोहन/NNPC शर्मा/NNP @name >1:k1 | आया/VM ।", "शर्मा/NNP @name >1:k1 | बैठा/VM ।", "वह >1:k1 | गया/VM ।"]
     found = found_in(parsed(*sentences, lang="hi"), {("वह", DIRECT): {"शर्मा": 0.8}})
-    assert links(found) == [("शर्मा", "मोहन शर्मा", 0.93), ("वह", "शर्मा", 0.8)]
+    assert links(found) == [("शर्मा", "मोहन शर्मा", 0.6), ("वह", "शर्मा", 0.8)]
     assert [entity.name for entity in found.entities] == ["मोहन शर्मा"]
 
 

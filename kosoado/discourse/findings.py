@@ -14,6 +14,7 @@ from kosoado.discourse.decisions import Decision, Speech
 from kosoado.discourse.entities import Nodes
 from kosoado.discourse.methods import Method
 from kosoado.discourse.naming import Namer
+from kosoado.discourse.properties import followed
 from kosoado.discourse.reasons import Explainer, plain_reason, property_reasons
 from kosoado.discourse.stage import Discourse
 from kosoado.phrases.spans import Spans
@@ -38,6 +39,8 @@ def findings_of(
     by_label = plain_reason("the turn's label says who speaks") if explain else None
     speeches = list(discourse.parties.speeches(discourse.quotation_reasons, by_label))
     found = linked(reading.table, spans, sure, conventions, discourse.joins, speeches, discourse.parties.side_owners())
+    if reading.properties and reading.properties_follow:
+        reading = reading._replace(properties=followed(reading.properties, discourse.decisions))
     _add_noun_phrases(reading, spans, explain, found)
     return found
 

@@ -51,8 +51,11 @@ class Namer:
     def _most_telling(self, nodes: Sequence[int], span_of: Callable[[int], Span]) -> int:
         """A name if it has one; of those, the first full form of what the text calls it most often."""
         table, mentions = self._table, self._mentions
-        first = {self._conventions.bare_name(span_of(node).prose): node for node in reversed(nodes)}
-        counts = Counter(self._conventions.bare_name(span_of(node).prose) for node in nodes)
+        texts = [self._conventions.bare_name(span_of(node).prose) for node in nodes]
+        first = dict(zip(texts[::-1], nodes[::-1], strict=True))
+        if len(first) == 1:
+            return nodes[0]
+        counts = Counter(texts)
 
         def standing(text: str) -> tuple[bool, ...]:
             row = first[text] % self._size
@@ -73,6 +76,8 @@ class Namer:
         return first[usual]
 
     def _type(self, rows: list[int], speaks: bool) -> str:
+        if len(rows) == 1 and not speaks and self._facts[rows[0]] & TYPES == TYPES:
+            return ENTITY_TYPES[self._types[rows[0]]] if self._types[rows[0]] >= 0 else "thing"
         possible = TYPES
         for row in rows:
             possible = possible & self._facts[row] or possible

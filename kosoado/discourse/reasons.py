@@ -208,6 +208,7 @@ def property_reasons(reading: Reading, rows: list[int]) -> list[Reasons]:
             "rules": [rules[fired] for fired in np.flatnonzero(decided.fired[index])],
             "gazetteers": _entries(table, row),
             "context_encoder": None if decided.by_encoder is None else by_class(decided.by_encoder[index]),
+            "discourse": None if decided.by_discourse is None else by_class(decided.by_discourse[index]),
             "totals": by_class(decided.scores[index]),
             "probabilities": by_class(decided.probabilities[index]),
         }

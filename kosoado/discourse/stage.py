@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from kosoado.core.arrays import of
 from kosoado.core.terms import CASES, PARTIES, Exophor, Role
 from kosoado.discourse.adjuncts import adjuncts
 from kosoado.discourse.conventions import Conventions, Fact
@@ -110,7 +111,7 @@ class Discourse:
         for chosen in self._method.choose(self._reading, self._settings, rows, referents):
             shortlist = chosen.ranking.shortlist
             targets = np.where(
-                table.voices.closes[shortlist.candidate] >= 0,
+                of(shortlist.candidate, table.voices.closes >= 0),
                 shortlist.candidate,
                 targets_of(chosen.ranking, self.entities.mentions),
             )

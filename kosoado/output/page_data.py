@@ -119,7 +119,7 @@ class PageData:
         )
 
     def _utterance_reasons(self, utterance: Utterance) -> Row:
-        return self._reasons("utterance", None, utterance.score, reasons.evidence_of(utterance))
+        return self._reasons("utterance", None, utterance.score, utterance.evidence)
 
     def _property_reasons(self, phrase: NounPhrase) -> Row:
         if not phrase.property:

@@ -101,7 +101,7 @@ def _quotations(result: Findings, quotations: list[Utterance]) -> Iterator[str]:
             "someone" if party is None else result.entities[party].name for party in (said.speaker, said.addressee)
         )
         yield f"  {words}  said by {speaker} to {addressee}  {_score(said.score)}"
-        if evidence := reasons.evidence_of(said):
+        if evidence := said.evidence:
             opening = reasons.opening("utterance", None, said.score, evidence)
             yield from _explained(reasons.filled(opening, speaker=speaker, addressee=addressee), evidence)
 

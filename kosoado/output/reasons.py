@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kosoado.core.findings import Findings, Link, NounPhrase, Utterance
-from kosoado.core.terms import CASES
+from kosoado.core.findings import Findings, Link, NounPhrase
+from kosoado.core.terms import ADJUNCTS, CASES
 
 type Evidence = dict[str, Any]
 
 DOUBTFUL = 0.6  # a score below this is marked
 _SURE = 0.85
 _KEPT_LINES = 1 << 14
-ROLE_LABELS = {role.label: name for role, name in CASES.items()}
+ROLE_LABELS = {role.label: name for role, name in (CASES | ADJUNCTS).items()}
 EXOPHOR_WORDS = {
     "author": "the author",
     "reader": "the reader",
@@ -109,10 +109,6 @@ def name_of(result: Findings, link: Link) -> str | None:
     return result.entities[link.entity].name
 
 
-def evidence_of(utterance: Utterance) -> Evidence | None:
-    return None  # utterances have none yet
-
-
 def filled(opening: str, **words: str) -> str:
     return re.sub(r"\{(\w+)\}", lambda blank: words.get(blank[1], blank[0]), opening)
 
@@ -168,6 +164,8 @@ def property_lines(phrase: NounPhrase) -> Iterator[Line]:
     yield from map(_entry_line, evidence["gazetteers"])
     if by_encoder := evidence.get("context_encoder"):
         yield Line(f"The context counts {_weight(by_encoder[phrase.property])}.", "context encoder")
+    if (by_discourse := evidence.get("discourse")) and by_discourse[phrase.property]:
+        yield Line(f"Being a name or a later mention counts {_weight(by_discourse[phrase.property])}.", "entities")
 
 
 def property_runners_up(phrase: NounPhrase) -> list[tuple[str, float]]:

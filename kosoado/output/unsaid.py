@@ -19,13 +19,11 @@ class Participant(NamedTuple):
     utterances: int  # that it speaks
 
     @property
-    def type(self) -> str:
-        return ""  # entities have none yet
-
-    @property
     def summary(self) -> str:
         counted = (len(self.entity.mentions), "mention"), (self.omissions, "omission"), (self.utterances, "utterance")
-        return ", ".join(filter(None, [self.type, *(amount(number, noun) for number, noun in counted if number)]))
+        return ", ".join(
+            filter(None, [self.entity.type, *(amount(number, noun) for number, noun in counted if number)])
+        )
 
     @property
     def wordings(self) -> str:

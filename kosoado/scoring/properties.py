@@ -25,6 +25,7 @@ class Properties(NamedTuple):
     weights: np.ndarray  # [rule, class]
     by_encoder: np.ndarray | None  # its part of the scores
     conditions: Conditions  # on a table that has the properties
+    by_discourse: np.ndarray | None = None  # the entities' part of the scores
 
 
 def fired_rules(rules: list[Rule], conditions: Conditions, rows: np.ndarray) -> np.ndarray:

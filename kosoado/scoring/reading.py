@@ -27,6 +27,7 @@ class Reading(NamedTuple):
     properties: Properties | None
     property_model: PropertyModel | None
     classes: dict[str, np.ndarray]  # the encoder's scores of each phrase alone; empty without an encoder
+    properties_follow: bool  # the entities, as they do unless one of the papers' scorings was asked for
 
 
 def read(
@@ -55,4 +56,5 @@ def read(
         properties,
         model,
         encoding.classes if encoding else {},
+        not property_scoring,
     )

@@ -23,6 +23,7 @@ _PROSE = re.compile(
 )
 
 
+@lru_cache(1 << 14)
 def bare_name(name: str) -> str:
     name = fold(name).replace(" ", "")
     return (
