@@ -288,7 +288,7 @@ def test_show_gives_the_associations_of_a_noun_and_of_no(kb):
 
 
 @pytest.mark.parametrize(
-    "name", [path.name for path in sorted(SHIPPED.glob("models/*")) if path.stem != "encoder"][::3]
+    "name", [path.name for path in sorted(SHIPPED.glob("models/*")) if "encoder" not in path.stem][::3]
 )
 def test_check_finds_a_truncated_model(kb, name):
     (kb / "models" / name).write_bytes((SHIPPED / "models" / name).read_bytes()[:-200])

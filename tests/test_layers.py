@@ -242,21 +242,38 @@ def write_old_store(kb, store):
 
 
 def write_old_models(kb):
-    """None says what it was fitted on. The property model has been changed to call everything generic."""
-    shutil.copytree(SHIPPED / "models", kb / "models", ignore=shutil.ignore_patterns("encoder.onnx"))
+    """As released: none says what it was fitted on, or knows a later feature. All nouns are generic to them."""
+    shutil.copytree(SHIPPED / "models", kb / "models", ignore=shutil.ignore_patterns("*encoder.onnx"))
+    released = json.loads((SHIPPED / "format-1.json").read_bytes())
     for path in kb.glob("models/*.json"):
-        del (tables := json.loads(path.read_bytes()))["fitted on"]
+        stated, then = (tables := json.loads(path.read_bytes())).pop("fitted on"), released[path.name]
         if path.stem == "property":
             tables["balanced"]["bias"] = [0, 0, 50]
+        elif "order" in tables:
+            tables["order"] = [tables["order"][stated["roles"].index(role)] for role in then["roles"]]
+            weights = {role: tables["weights"][role].items() for role in then["roles"]}
+            tables["weights"] = {role: {k: v for k, v in own if k in then["features"]} for role, own in weights.items()}
+            for part in ("thresholds", "calibration"):
+                tables[part] = {name: own for name, own in tables[part].items() if name not in ("utterance", "noun")}
+            tables["repeated name"] = 0.9
         path.write_text(json.dumps(tables))
     for path in kb.glob("models/*.npz"):
-        with np.load(path) as file:
-            arrays = dict(file)
-        del (tables := json.loads(arrays["tables"].tobytes()))["fitted on"]
-        np.savez(path, **arrays | {"tables": np.frombuffer(json.dumps(tables).encode(), np.uint8)})
+        write_old_classifier(path, released[path.name])
     for path in kb.glob("models/*.onnx"):
         path.write_bytes(path.read_bytes().rpartition(b'{"kosoado": ')[0][:-3])
         assert stamp_of(path) is None
+
+
+def write_old_classifier(path, then):
+    with np.load(path) as file:
+        arrays = dict(file)
+    stated = (tables := json.loads(arrays["tables"].tobytes())).pop("fitted on")
+    for task in (name.removeprefix("roles of ") for name in stated if name.startswith("roles of ")):
+        if names := then.get(f"features of {task}"):
+            arrays[f"{task} evidence"] = arrays[f"{task} evidence"][[*map(stated[f"features of {task}"].index, names)]]
+        else:
+            arrays = {name: array for name, array in arrays.items() if not name.startswith(f"{task} ")}
+    np.savez(path, **arrays | {"tables": np.frombuffer(json.dumps(tables).encode(), np.uint8)})
 
 
 @pytest.fixture(scope="module", params=["manifest", "no manifest"])
@@ -294,13 +311,22 @@ def test_format_1_opens_with_all_its_changes(old, shipped, whole):
     assert "is sound" in succeed("kb", "check", old).stdout
 
 
-def test_models_that_state_nothing_answer_as_the_same_weights_do(kb, full):
+def test_released_weights_carry_over_and_the_package_does_what_they_cannot(kb, caplog):
     (kb / "models").rmdir()
     write_old_models(kb)
-    (kb / "models/property.json").unlink()
+    tables = json.loads((ranker := kb / "models/ja-full.json").read_bytes())
+    tables["weights"]["wo"]["exophor something"] = tables["weights"]["wo"]["location attached"] = 50
+    tables["weights"]["wo"]["location in the text"] = -50
+    ranker.write_text(json.dumps(tables))
     resolver = Resolver(kb=kb)
-    for text in (gold["text"][:300] for lang in ("ja", "hi") for gold in guard_set(lang)[:2]):
-        assert resolver.resolve(text).to_dict() == full.resolve(text).to_dict()
+    assert [
+        answer(resolver.resolve(TARO), "読んだ", role) == word for role, word in (("ga", "太郎"), ("wo", "本"))
+    ] == [True, False]
+    assert answer(resolver.resolve("母は「私が行く」と言った。"), "私", "direct") == "母"
+    [message] = caplog.messages
+    assert "ja-head.onnx" in message and f"kosoado train {kb} CORPUS --part encoder" in message
+    assert (kb / "models/ja-head.onnx").exists()
+    assert [len(each.mentions) for each in resolver.resolve("कमलेश आया। कमलेश बैठा।").entities] == [2]
 
 
 def test_a_migrated_folder_holds_the_same(old, migrated):

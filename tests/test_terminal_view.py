@@ -42,7 +42,7 @@ def test_it_shows_what_was_unsaid_and_then_the_entities(book):
         "  売った  ヲ = 本  0.85",
         "",
         "Entities",
-        "  本  2 mentions, 1 omission  also それ",
+        "  本  thing, 2 mentions, 1 omission  also それ",
         "",
         "--all shows 1 more link.",
     ]
@@ -77,7 +77,7 @@ def test_a_reference_is_distant_if_it_has_other_words_and_another_sentence():
 def test_hindi():
     table = parsed("लड़का/NN/gender=m/number=sg >1:k1 | आया/VM/आ ।", "उसने >2:k1 | फल >2:k2 | खाया/VM/खा ।", lang="hi")
     assert result_of(table, ("उसने", DIRECT, "लड़का", 0.9)).write("pretty") == (
-        "लड़का आया।\n\nउसने फल खाया।\n  उसने  direct = लड़का  0.90\n\nEntities\n  लड़का  2 mentions  also उसने\n\n"
+        "लड़का आया।\n\nउसने फल खाया।\n  उसने  direct = लड़का  0.90\n\nEntities\n  लड़का  person, 2 mentions  also उसने\n\n"
     )
 
 

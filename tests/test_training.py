@@ -121,16 +121,6 @@ def test_weights_that_do_worse_are_not_kept(kb, tmp_path):
 
 
 @trainers
-def test_a_head_keeps_its_encoder_when_the_other_language_is_tuned(tiny, corpus, tmp_path):
-    kb = tiny.copy(tmp_path / "kb")
-    before = Resolver(kb=kb).resolve(MOHAN).to_dict()
-    train(kb, corpus, "--part", "encoder", "--epochs", 2)
-    assert Resolver(kb=kb).resolve(MOHAN).to_dict() == before
-    next(kb.glob("models/encoder-*.onnx")).unlink()
-    assert "hi-head.onnx was fitted on is damaged, changed or gone" in refusal(call("kb", "check", kb))
-
-
-@trainers
 def test_a_users_corpus_adjusts_the_classifier(kb, corpus):
     train(kb, corpus, "--epochs", 40)
     assert answer(Resolver(kb=kb, method="classic").resolve(TARO), "読んだ", "ga") == "reader"
@@ -145,15 +135,49 @@ def test_fine_tuning_the_encoder_leaves_hindi_as_it_was(kb, corpus, full):
 
 
 @trainers
-@pytest.mark.parametrize(
-    ("options", "files"), [((), ["hi-head.onnx"]), (("--share-hindi",), ["encoder.onnx", "hi-head.onnx"])]
-)
-def test_hindi_changes_the_shared_weights_only_if_asked_to(tiny, hindi, tmp_path, options, files):
-    said = train(kb := tiny.copy(tmp_path / "kb"), hindi, "--part", "encoder", "--epochs", 25, *options)
-    assert sorted(re.findall(r"^Wrote .*/(.*)$", said, re.M)) == files
-    is_same = (kb / "models/encoder.onnx").read_bytes() == (tiny / "models/encoder.onnx").read_bytes()
-    assert is_same == ("encoder.onnx" not in files)
+def test_each_language_tunes_an_encoder_of_its_own(tiny, hindi, tmp_path):
+    said = train(kb := tiny.copy(tmp_path / "kb"), hindi, "--part", "encoder", "--epochs", 5)
+    assert sorted(re.findall(r"^Wrote .*/(.*)$", said, re.M)) == ["hi-encoder.onnx", "hi-head.onnx"]
     assert answer(Resolver(kb=kb).resolve(MOHAN), "उसने", "direct") == "मोहन"
+    (kb / "models/hi-encoder.onnx").unlink()
+    assert "hi-head.onnx was fitted on is damaged, changed or gone" in refusal(call("kb", "check", kb))
+
+
+@trainers
+def test_an_encoder_learns_from_its_teacher(tiny, corpus, pretrained, tmp_path):
+    (raw := tmp_path / "raw.txt").write_text(TARO + "「本を読んだ」と太郎は言った。", "utf-8")
+    options = "--pretrained", pretrained, "--teacher", pretrained, "--raw", raw, "--from-scratch", "--epochs", 60
+    train(kb := tiny.copy(tmp_path / "kb"), corpus, "--part", "encoder", *options)
+    hidden = call("evaluate", corpus, "--kb", kb, "--without", "classifier")
+    assert json.loads(hidden.stdout)["zero"] == 100
+
+
+@trainers
+def test_training_and_resolving_score_pairs_alike(tiny):
+    import numpy as np
+    import torch
+
+    from kosoado.lang import LANGUAGES
+    from kosoado.models.passages import Passages
+    from kosoado.scoring.trained import Models
+    from kosoado.training import encoder_files
+    from kosoado.training.encoder_network import Network
+    from kosoado.training.fitting import DEVICE
+    from kosoado.training.lesson_batches import Batch, pair_scores
+    from kosoado.training.lessons import lessons_of
+
+    models, profile = Models(knowledge_of(Folder(tiny))), LANGUAGES["ja"].profile
+    document = parse(f"田中：{TARO * 12}\n鈴木：「{TARO}」")
+    body = encoder_files.read_body(models.encoder_path("ja"))
+    network = Network(body, encoder_files.read_head(models.head_path("ja"), profile.relations)).eval().to(DEVICE)
+    lessons = list(lessons_of(document, [Passages(body.vocabulary, profile.encoder).of(document)]))
+    batch = Batch(lessons, profile.relations, looks_ahead=False)
+    with torch.no_grad():
+        trained = pair_scores(network.head.output(network(batch)), batch.biases())[0, 0].cpu().numpy()
+    anaphors, columns = np.indices(trained.shape).reshape(2, -1)
+    candidates = np.where(columns < 5, -1 - columns, columns - 5)
+    resolved = models.encoder(profile).encode([document], models.head(profile)).scores(anaphors, candidates, ["ga"])
+    assert resolved[:, 0] == pytest.approx(trained.ravel(), abs=0.1 * trained.std() + 0.1)
 
 
 @pytest.fixture(scope="module")

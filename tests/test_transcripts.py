@@ -72,12 +72,12 @@ def test_in_hindi_too(resolver):
 
 def test_a_quoted_first_person_is_not_the_speakers(classic):
     result = classic.resolve("田中：母は「今日は私が行く」と言いました。\n鈴木：そうですか。")
-    assert [link.party for link in result.links if link.anaphor.text == "私" and link.party] == []
+    assert answer(result, "私", "direct") == "母"
 
 
-def test_an_addressee_among_three_is_unknown(classic):
+def test_among_three_the_one_who_answers_was_addressed(classic):
     result = classic.resolve("田中：あなたは来ますか？\n鈴木：行きます。\n佐藤：行きません。")
-    assert (answer(result, "あなた", "direct"), result.utterances[0].addressee) == ("addressee", None)
+    assert (answer(result, "あなた", "direct"), result.utterances[0].addressee) == ("鈴木", 1)
 
 
 @pytest.mark.parametrize(

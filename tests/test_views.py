@@ -70,7 +70,7 @@ def test_jsonl_in_japanese(japanese):
         "sentences": [[0, 6], [6, 13], [13, 17]],
         "links": [dict(zip(keys, link, strict=True), party=None) for link in links],
         "noun_phrases": [book | {"property": "generic", "score": 0.6}],
-        "entities": [{"id": 0, "name": "本", "mentions": [book, it]}],
+        "entities": [{"id": 0, "name": "本", "type": "thing", "mentions": [book, it]}],
         "utterances": [],
     }
     assert japanese.write("jsonl") == json.dumps(expected, ensure_ascii=False) + "\n"
@@ -80,7 +80,9 @@ def test_jsonl_in_japanese(japanese):
 def test_jsonl_in_hindi(hindi):
     line = json.loads(hindi.write("jsonl"))
     assert (line["lang"], line["text"], line["sentences"]) == ("hi", "लड़का आया। उसने फल खाया।", [[0, 10], [11, 24]])
-    assert line["entities"] == [{"id": 0, "name": "लड़का", "mentions": [span(0, 5, "लड़का"), span(11, 15, "उसने")]}]
+    assert line["entities"] == [
+        {"id": 0, "name": "लड़का", "type": "person", "mentions": [span(0, 5, "लड़का"), span(11, 15, "उसने")]}
+    ]
 
 
 def test_tsv(japanese, hindi):
@@ -159,7 +161,7 @@ def test_conllu_in_japanese_has_an_empty_node_for_each_zero(japanese):
         "# global.Entity = eid-etype-head-other",
         "# sent_id = a-1-1",
         "# text = 本を買った。",
-        "1|本|本|NOUN|名詞-普通名詞|_|3|obj|3:obj|Entity=(d1e0--1)|SpaceAfter=No",
+        "1|本|本|NOUN|名詞-普通名詞|_|3|obj|3:obj|Entity=(d1e0-thing-1)|SpaceAfter=No",
         "2|を|を|ADP|助詞-格助詞|_|1|case|1:case|SpaceAfter=No",
         "3|買った|買う|VERB|動詞|_|0|root|0:root|SpaceAfter=No",
         "3.1|_|_|PRON|_|_|_|_|3:nsubj|Entity=(d1author--1)|Exophor=author",
@@ -167,7 +169,7 @@ def test_conllu_in_japanese_has_an_empty_node_for_each_zero(japanese):
         "",
         "# sent_id = a-1-2",
         "# text = それを読んだ。",
-        "1|それ|それ|PRON|指示詞-名詞形態指示詞|_|3|obj|3:obj|Entity=(d1e0--1)|SpaceAfter=No",
+        "1|それ|それ|PRON|指示詞-名詞形態指示詞|_|3|obj|3:obj|Entity=(d1e0-thing-1)|SpaceAfter=No",
         "2|を|を|ADP|助詞-格助詞|_|1|case|1:case|SpaceAfter=No",
         "3|読んだ|読む|VERB|動詞|_|0|root|0:root|SpaceAfter=No",
         "4|。|。|PUNCT|特殊-句点|_|3|punct|3:punct|SpaceAfter=No",
@@ -175,7 +177,7 @@ def test_conllu_in_japanese_has_an_empty_node_for_each_zero(japanese):
         "# sent_id = a-1-3",
         "# text = 売った。",
         "1|売った|売る|VERB|動詞|_|0|root|0:root|SpaceAfter=No",
-        "1.1|_|_|PRON|_|_|_|_|1:obj|Entity=(d1e0--1)",
+        "1.1|_|_|PRON|_|_|_|_|1:obj|Entity=(d1e0-thing-1)",
         "2|。|。|PUNCT|特殊-句点|_|1|punct|1:punct|SpaceAfter=No",
         "",
     ]
@@ -187,13 +189,13 @@ def test_conllu_in_hindi_numbers_its_entities_by_the_documents_position(hindi):
         "# global.Entity = eid-etype-head-other",
         "# sent_id = document2-2-1",
         "# text = लड़का आया।",
-        "1|लड़का|लड़का|NOUN|NN|_|2|nsubj|2:nsubj|Entity=(d2e0--1)",
+        "1|लड़का|लड़का|NOUN|NN|_|2|nsubj|2:nsubj|Entity=(d2e0-person-1)",
         "2|आया|आ|VERB|VM|_|0|root|0:root|SpaceAfter=No",
         "3|।|।|PUNCT|SYM|_|2|punct|2:punct|_",
         "",
         "# sent_id = document2-2-2",
         "# text = उसने फल खाया।",
-        "1|उसने|उसने|PRON|PRP|_|3|nsubj|3:nsubj|Entity=(d2e0--1)",
+        "1|उसने|उसने|PRON|PRP|_|3|nsubj|3:nsubj|Entity=(d2e0-person-1)",
         "2|फल|फल|NOUN|NN|_|3|obj|3:obj|_",
         "3|खाया|खा|VERB|VM|_|0|root|0:root|SpaceAfter=No",
         "4|।|।|PUNCT|SYM|_|3|punct|3:punct|SpaceAfter=No",
@@ -205,7 +207,7 @@ def test_conllu_brackets_a_long_mention_and_writes_an_indirect_link_as_a_bridge(
     table = parsed("電気 >1 | + 自動車 が >2 | 来た/動詞 。", "窓 が >1 | 開いた/動詞 。")
     conllu = result_of(table, ("窓", INDIRECT, "自動車", 0.9)).write("conllu")
     assert re.findall(r"\n\d\t(\w+).*\t(\S*Entity=[^|]*)", conllu) == [
-        ("電気", "Entity=(d1e0--2"),
+        ("電気", "Entity=(d1e0-thing-2"),
         ("自動車", "Entity=d1e0)"),
         ("窓", "Bridge=d1e0<d1b0|Entity=(d1b0--1)"),
     ]

@@ -1,7 +1,7 @@
 """The trained files of a knowledge-base folder, each loaded when it is first needed."""
 
 import json
-import warnings
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from threading import RLock
@@ -92,11 +92,10 @@ class Models:
         def read(head: Path) -> Path:
             if head.is_relative_to(SHIPPED) or "classes" in (stamp_of(head) or {}):
                 return head
-            warnings.warn(
+            logging.getLogger("kosoado").warning(
                 f"{head} and its encoder were trained for an earlier kind of encoder, so the package's are used. "
                 f"They stay on disk; to train them again: kosoado train {head.parent.parent} CORPUS "
                 "--part encoder --part ranker",
-                stacklevel=1,
             )
             return SHIPPED / "models" / head.name
 

@@ -65,6 +65,11 @@ class Body(nn.Module):
         means = sums / batch.sizes.clamp(min=1).view(-1, 1)
         return torch.cat([means, states.index_select(0, batch.heads.flatten())], 1).unflatten(0, batch.sizes.shape)
 
+    def freeze_lowest(self, share: float) -> None:
+        """With the tables under them."""
+        self.requires_grad_(False)
+        self.layers[int(len(self.layers) * share) :].requires_grad_(True)
+
     def keep_layers(self, count: int) -> None:
         """Evenly spaced, with the first and the last."""
         kept = torch.linspace(0, len(self.layers) - 1, min(count, len(self.layers))).round().long().tolist()
@@ -103,7 +108,7 @@ class Head(nn.Module):
         )
         phrases = nn.functional.gelu(self.project(dropout(pooled, self.dropout, self.training)) + tags)
         phrases = dropout(phrases, self.dropout, self.training) * batch.is_phrase[..., None]
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(phrases.device.type, enabled=False):
             lower = self.lower(phrases.float())[0] * batch.is_phrase[..., None]
             context = lower + self.upper(lower)[0]
         return torch.cat([phrases, dropout(context, self.dropout, self.training)], 2)

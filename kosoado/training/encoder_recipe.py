@@ -28,6 +28,7 @@ from kosoado.training.quantising import quantise
 
 _LABELLED, _RAW = 1700, 1000  # subwords in a lesson
 _MASKED_LABELLED, _MASKED_RAW = 0.1, 0.06  # the share of lessons that come again with invented words
+_FROZEN = 0.4  # of the layers, where there is no teacher: it saves a third of the time
 _TEACHERS_WINDOW = 380, 128
 _SAMPLES = 60  # lessons from which the quantisation is set
 _BATCH = 4000 if DEVICE.type == "cuda" else 800
@@ -69,6 +70,7 @@ def trained_files(
             distil(network, teacher, *stage(f"student-{layers}", _DISTILLING))
     else:
         network.body.keep_layers(plan.layers if plan.is_new else len(network.body.layers))
+        network.body.freeze_lowest(_FROZEN)
         fine_tune(network, course, *stage("encoder", _FROM_NOTHING if plan.is_new else _ADJUSTING))
     return writers_of(network, course)
 

@@ -17,7 +17,7 @@ from kosoado.phrases.table import Table
 
 _KINDS = {"person": "person", "organization": "organization", "location": "place"}
 _ENDINGS = {kind: tuple(LISTS.words(f"{kind}_endings")) for kind in ("event", "organization", "place")}
-_LINKING = ("成る", "なる", "する", "為る", "呼ぶ", "言う", "いう", "名乗る")  # whose subject and object can be one
+_LINKING = ("成る", "なる", "する", "為る", "名乗る")  # whose subject and object can be one
 
 
 def mentions_of(table: Table) -> Mentions:
