@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any, Literal, NamedTuple, get_args
 
 from kosoado.core.batching import batched, without_garbage_collection
+from kosoado.core.dictionary import NO_TERMS, Dictionary
 from kosoado.core.document import Document
 from kosoado.core.errors import InputError, check_choice, check_probability
 from kosoado.core.files import BATCH_CHARACTERS, MAX_CHARACTERS
@@ -112,7 +113,9 @@ class Resolver:
         if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
             raise InputError("resolve_many takes a list or another iterable of texts: for one text, use resolve")
         return self.resolve_read(
-            map(partial(pending, lang=lang, lines=lines, markup=markup), texts), explain, threshold
+            map(partial(pending, lang=lang, lines=lines, markup=markup, dictionary=self.knowledge.dictionary), texts),
+            explain,
+            threshold,
         )
 
     def resolve_read(self, read: Iterable[Findings], explain: bool, threshold: float) -> Iterator[Result]:
@@ -130,20 +133,20 @@ class Resolver:
             raise failures[0]
 
 
-def pending(item: Any, lang: str | None, lines: Lines, markup: Markup) -> Findings:
+def pending(item: Any, lang: str | None, lines: Lines, markup: Markup, dictionary: Dictionary = NO_TERMS) -> Findings:
     """Read and segmented, with nothing found yet."""
     if not isinstance(item, Mapping):
-        return Findings(getattr(item, "doc_id", None) or None, _document(item, lang, lines, markup))
+        return Findings(getattr(item, "doc_id", None) or None, _document(item, lang, lines, markup, dictionary))
     if "text" in item:
         check_choice("markup", markup := item.get("markup") or markup, get_args(Markup))
-        return Findings(item.get("id"), _document(item["text"], lang, lines, markup), meta=item.get("meta"))
+        return Findings(item.get("id"), _document(item["text"], lang, lines, markup, dictionary), meta=item.get("meta"))
     if "turns" not in item:
         raise InputError(f'a mapping needs the key "text" or "turns"; this one has {list(item)}')
     meta = item.get("meta", {"title": item["title"]} if "title" in item else None)
-    return Findings(item.get("id"), _document(from_turns(item["turns"]), lang, lines, markup), meta=meta)
+    return Findings(item.get("id"), _document(from_turns(item["turns"]), lang, lines, markup, dictionary), meta=meta)
 
 
-def _document(source: Any, lang: str | None, lines: Lines, markup: Markup) -> Document:
+def _document(source: Any, lang: str | None, lines: Lines, markup: Markup, dictionary: Dictionary) -> Document:
     if not isinstance(source, str | Prose | Document):
         from kosoado.lang.ja.knp import from_objects
 
@@ -154,4 +157,4 @@ def _document(source: Any, lang: str | None, lines: Lines, markup: Markup) -> Do
         raise InputError(
             f"the text has {length:,} characters, and the limit is {MAX_CHARACTERS:,}: split it into documents"
         )
-    return segment(source, lang, lines, markup)
+    return segment(source, lang, lines, markup, dictionary)

@@ -28,7 +28,7 @@ from kosoado.scoring.tasks import Task
 from kosoado.syntax.parser import Grammar
 
 
-def split_sentences(text, _):
+def split_sentences(text, *_):
     """A sentence is a noun and its verb. It comes with its phrases, so no parser is loaded."""
     for match in re.finditer(r"(\w+) (\w+)(\.)", text):
         noun = Traits(word=match[1], lemma=match[1], noun=True, pronoun="third" if match[1] == "Αυτός" else "")

@@ -45,8 +45,10 @@ class Job(NamedTuple):
         from kosoado.documents import item_of
         from kosoado.resolver import pending
 
+        if isinstance(source, Problem):
+            return source
         try:
-            return source if isinstance(source, Problem) else pending(item_of(source), **self.reading)
+            return pending(item_of(source), **self.reading, dictionary=_resolver(**self.resolver).knowledge.dictionary)
         except InputError as error:
             return _problem(source, error)
 

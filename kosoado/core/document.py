@@ -27,6 +27,8 @@ class Word:
     number: str = ""
     person: str = ""
     is_whole: bool = False  # a noun whatever a tagger thinks, as a code span is
+    term: str = ""  # its main name, if the user's dictionary has it
+    term_type: str = ""
 
 
 class Traits(NamedTuple):
@@ -63,6 +65,8 @@ class Traits(NamedTuple):
     gender: str = ""
     number: str = ""
     person: str = ""
+    term: str = ""
+    term_type: str = ""
 
 
 class Shape(NamedTuple):

@@ -18,6 +18,11 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFKC", word).translate(_FOLDS)
 
 
+def squeezed(words: str) -> str:
+    """Folded, and without spaces, on which writers disagree."""
+    return "".join(fold(words).split())
+
+
 _FOLDS = str.maketrans({"\u093c": "", "\u200c": "", "\u200d": "", "ँ": "ं", "ऩ": "न", "ऱ": "र", "ऴ": "ळ"})
 
 

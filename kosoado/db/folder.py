@@ -16,9 +16,10 @@ from kosoado.db.store import check_version, damaged
 SHIPPED = Path(__file__).parent.parent / "data"
 STORE = "knowledge.sqlite"
 MANIFEST = "manifest.json"
+DICTIONARY, DICTIONARY_COLUMNS = "dictionary.tsv", ("term", "type", "same_as")
 WORK = ".kosoado-work"  # the only thing in a folder that kosoado ever deletes
 RULES, GAZETTEERS = "rules/*.toml", "gazetteers/*/*.txt"
-_PARTS = (MANIFEST, STORE, "rules", "gazetteers", "models")
+_PARTS = (MANIFEST, STORE, DICTIONARY, "rules", "gazetteers", "models")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Folder:
             raise KnowledgeError(f"{path} is taken already, and nothing was changed: choose another folder")
         (folder.path / "models").mkdir(parents=True)
         folder.write(MANIFEST, (SHIPPED / MANIFEST).read_text("utf-8"))
+        folder.write(DICTIONARY, "\t".join(DICTIONARY_COLUMNS) + "\n")
         for name in cls().files(RULES) | cls().files(GAZETTEERS):
             folder.write(name, stub_of(name))
         return folder

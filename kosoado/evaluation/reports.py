@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,9 +32,10 @@ type Report = dict[str, Any]
 
 def _resolved(golds: Sequence[Gold], engines: Engines) -> list[Result]:
     """A gold document that carries its parse is resolved on that."""
+    read = partial(segment, dictionary=engines.models.knowledge.dictionary)
     return list(
         engines.resolve(
-            Findings(gold["id"], gold.get("parse") or segment(gold["text"], markup=gold.get("markup", "text")))
+            Findings(gold["id"], gold.get("parse") or read(gold["text"], markup=gold.get("markup", "text")))
             for gold in golds
         )
     )

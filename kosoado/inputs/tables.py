@@ -7,7 +7,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -109,6 +109,20 @@ def _cell_text(value: object) -> str:
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
     return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value).replace("_x000D_", "")
+
+
+def named_rows(rows: Rows, names: Sequence[str], needed: int, where: str) -> Rows:
+    """The cells under these names, of which the header must have the first few. Notes may stand above it."""
+    has_text = False
+    for _, row in rows:
+        header = {re.sub(r"[\s-]+", "_", fold(cell).strip().lower()): place for place, cell in enumerate(row)}
+        if header.keys() >= {*names[:needed]}:
+            places = [header.get(name, MAX_CHARACTERS) for name in names]
+            return ((line, [row[at].strip() if at < len(row) else "" for at in places]) for line, row in rows)
+        has_text = has_text or any(header)
+    if has_text:
+        raise InputError(f"{where}, line 1: no header; a row above the others must name the columns {', '.join(names)}")
+    return rows
 
 
 class NoProse(InputError):

@@ -11,6 +11,7 @@ from kosoado.db.layers import store_of
 from kosoado.db.store import damaged, open_store
 from kosoado.knowledge.frames import Frames
 from kosoado.knowledge.thesaurus import Thesaurus
+from kosoado.rules.dictionary import load_dictionary
 from kosoado.rules.loading import load_gazetteers, load_rules
 from kosoado.rules.vocabulary import Scopes
 
@@ -19,6 +20,7 @@ class KnowledgeBase:
     def __init__(self, folder: Folder, scopes: Scopes) -> None:
         self.folder, self.store = folder, store_of(folder)
         self.thesaurus = Thesaurus(self.store.nouns, self.store.classes)
+        self.dictionary = load_dictionary(folder)
         self.gazetteers = load_gazetteers(folder, scopes)
         self.rules = load_rules(folder, scopes, self.gazetteers, lambda: self.thesaurus.class_ids)
         self.corpora: Counter[str] = Counter()
@@ -50,6 +52,7 @@ class KnowledgeBase:
             "case frames": int(is_frame.sum()),
             "nouns": len(self.thesaurus.words),
             "thesaurus classes": len(self.thesaurus.class_names) - 1,
+            "dictionary terms": len(self.dictionary),
             "property rules": sum(not rule.roles for rule in self.rules),
             "link rules": sum(bool(rule.roles) for rule in self.rules),
             **{f"gazetteer {name}": len(words) for name, words in self.gazetteers.lists.items()},

@@ -1,5 +1,6 @@
 """The languages. Nothing outside this package asks which one it has."""
 
+from kosoado.core.dictionary import NO_TERMS, Dictionary
 from kosoado.core.document import Document
 from kosoado.core.prose import Prose
 from kosoado.inputs.builder import Script
@@ -36,9 +37,15 @@ def is_prose(cell: str) -> bool:
     return any(language.grammar.script.is_prose(cell) for language in LANGUAGES.values())
 
 
-def segment(text: str | Prose, lang: str | None = None, lines: Lines = "auto", markup: Markup = "text") -> Document:
+def segment(
+    text: str | Prose,
+    lang: str | None = None,
+    lines: Lines = "auto",
+    markup: Markup = "text",
+    dictionary: Dictionary = NO_TERMS,
+) -> Document:
     """The whole input's script guides the reading, and that of its prose then tells the language."""
     language = LANGUAGES[lang] if lang else language_of(text.text if isinstance(text, Prose) else text)
     prose = prose_of(text, markup, language.grammar.script if language else Script())
     language = language if lang or not prose.under else language_of(prose.text)
-    return language.grammar.segment_prose(prose, lines) if language else Document(prose, None)
+    return language.grammar.segment_prose(prose, lines, dictionary) if language else Document(prose, None)

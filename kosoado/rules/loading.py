@@ -1,6 +1,7 @@
 """A folder's rules and gazetteers, laid over the package's."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from kosoado.core.errors import InputError, KnowledgeError
@@ -11,11 +12,18 @@ from kosoado.rules.gazetteers import Gazetteers, Words, compile_gazetteer
 from kosoado.rules.vocabulary import Scopes
 
 
-def text_of(path: Path) -> str:
+@contextmanager
+def as_knowledge_error() -> Iterator[None]:
+    """--encoding is for the texts, and is no cure for a folder's files."""
     try:
+        yield
+    except InputError as error:
+        raise KnowledgeError(str(error).replace("name its encoding with --encoding, or ", "")) from None
+
+
+def text_of(path: Path) -> str:
+    with as_knowledge_error():
         text = path.read_text("utf-8") if path.is_relative_to(SHIPPED) else read_text(path)
-    except InputError as error:  # --encoding is for the texts, and is no cure here
-        raise KnowledgeError(f"{str(error).partition(';')[0]}: save it as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from kosoado.core.document import Traits
-from kosoado.core.terms import LOCATIONS, PARTIES, PROPERTIES, SPECIALS, Role
+from kosoado.core.terms import ENTITY_TYPES, LOCATIONS, PARTIES, PROPERTIES, SPECIALS, Role
 
 
 class Scope(NamedTuple):
@@ -51,6 +51,7 @@ CHOICES = {
     "number": ("sg", "pl"),
     "property": PROPERTIES,
     "party": _PARTIES,
+    "term_type": ENTITY_TYPES,
 }
 MATCHERS = ("starts", "ends", "contains")
 LOOK_UPS = ("list", "class")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
 from typing import NamedTuple
 
+from kosoado.core.dictionary import NO_TERMS, Dictionary
 from kosoado.core.document import Document, Quotation, Sentence
 from kosoado.core.prose import Prose
 from kosoado.db.folder import Folder
@@ -20,19 +21,23 @@ class Grammar(NamedTuple):
 
     code: str
     is_spaced: bool
-    split_sentences: Callable[[str, LineBreaks], Iterable[Sentence]]
+    split_sentences: Callable[[str, LineBreaks, Dictionary], Iterable[Sentence]]
     word_features: WordFeatures
     build_phrases: Callable[[Prediction, dict[str, list[str]]], None]
     is_head_final: bool = False
     script: Script = Script()
     quotations: Callable[[Document], list[Quotation]] = marked_quotations  # of a parsed document
 
-    def segment(self, text: str | Prose, lines: Lines = "auto", markup: Markup = "text") -> Document:
-        return self.segment_prose(prose_of(text, markup, self.script), lines)
+    def segment(
+        self, text: str | Prose, lines: Lines = "auto", markup: Markup = "text", dictionary: Dictionary = NO_TERMS
+    ) -> Document:
+        return self.segment_prose(prose_of(text, markup, self.script), lines, dictionary)
 
-    def segment_prose(self, prose: Prose, lines: Lines) -> Document:
+    def segment_prose(self, prose: Prose, lines: Lines, dictionary: Dictionary = NO_TERMS) -> Document:
         """Sentences and words, ready for `Parser.parse`."""
-        sentences = self.split_sentences(prose.text, "wrapped" if prose.joins_lines and lines == "auto" else lines)
+        sentences = self.split_sentences(
+            prose.text, "wrapped" if prose.joins_lines and lines == "auto" else lines, dictionary
+        )
         return Document(prose, self.code, list(sentences), is_spaced=self.is_spaced)
 
 

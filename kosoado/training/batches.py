@@ -1,6 +1,7 @@
 """Annotated documents as the engine's tables, so that training sees exactly what resolving will."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -33,8 +34,9 @@ class Labelled(NamedTuple):
 def parse_gold(golds: Iterable[Gold], language: Language, models: Models) -> list[Labelled]:
     """Those that are in this language."""
     own = [gold for gold in golds if language_of(gold["text"]) is language]
+    segment = partial(language.grammar.segment, dictionary=models.knowledge.dictionary)
     documents = models.parser.parse(
-        [language.grammar.segment(gold["text"], markup=gold.get("markup", "text")) for gold in own], language.grammar
+        [segment(gold["text"], markup=gold.get("markup", "text")) for gold in own], language.grammar
     )
     return [
         Labelled(gold, each, answers_of(gold, each))

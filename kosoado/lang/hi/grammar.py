@@ -148,6 +148,8 @@ def shape_of(words: tuple[Word, ...], head: int) -> Shape:
         gender="" if pronoun else next((other.gender for other in reversed(group) if other.gender), ""),
         number=pronoun.number if pronoun else word.number,
         person=word.person[:1],
+        term=word.term,
+        term_type=word.term_type,
     )
     return Shape(traits, head, first, last, auxiliaries[-1] if auxiliaries else head)
 

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate
 
+from kosoado.core.dictionary import NO_TERMS, Dictionary, Listing
 from kosoado.core.document import Sentence, Word
 from kosoado.core.prose import NOUN, NOUN_OPENS, unmarked
-from kosoado.core.text import EMOJI, INVISIBLE, URL, fold
-from kosoado.lang.hi.lists import ABBREVIATIONS, LETTERS
+from kosoado.core.text import EMOJI, INVISIBLE, URL, fold, squeezed
+from kosoado.lang.hi.lists import ABBREVIATIONS, LETTERS, PRONOUNS, dictionary_forms
 from kosoado.syntax.lines import LineBreaks, Wrapping, split_lines
 
 MAX_SENTENCE = 120  # words
 CACHED_WORDS = 1 << 16
+_INFLECTION = 3  # letters that an ending may add to a term
 
 _WRAPPING = Wrapping(
     cannot_end=re.compile(r"(?:[,(]|\s(?:ने|को|से|में|का|के|और|कि))$"),
@@ -36,28 +40,29 @@ _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _STOPS = frozenset("।॥|.?!")
 _CLOSERS = frozenset(")]”’")
 _AS_IN_TREEBANK = {"|": "।", "॥": "।", ".": "।", "“": '"', "”": '"', "‘": "'", "’": "'"}
+type Token = tuple[str, int, int]
 
 
-def split_sentences(text: str, lines: LineBreaks) -> Iterator[Sentence]:
+def split_sentences(text: str, lines: LineBreaks, dictionary: Dictionary = NO_TERMS) -> Iterator[Sentence]:
     for line in split_lines(text, _WRAPPING, lines):
-        tokens: list[tuple[str, int, int]] = []
+        tokens: list[Token] = []
         ended = quoting = False
-        for token, start, end in _tokens(line.text):
+        for token, start, end in _with_whole_terms(list(_tokens(line.text)), line.text, dictionary):
             closes = token in _CLOSERS or (token == '"' and quoting) or (token == "'" and start == _end_of(tokens))
             if (ended and not closes and token not in _STOPS) or len(tokens) >= MAX_SENTENCE:
-                yield from _sentence([(form, line.starts[a], line.ends[b - 1]) for form, a, b in tokens])
+                yield from _sentence([(form, line.starts[a], line.ends[b - 1]) for form, a, b in tokens], dictionary)
                 tokens, ended = [], False
             tokens.append((token, start, end))
             quoting ^= token == '"'
             ended |= token in _STOPS
-        yield from _sentence([(form, line.starts[a], line.ends[b - 1]) for form, a, b in tokens])
+        yield from _sentence([(form, line.starts[a], line.ends[b - 1]) for form, a, b in tokens], dictionary)
 
 
-def _end_of(tokens: list[tuple[str, int, int]]) -> int:
+def _end_of(tokens: list[Token]) -> int:
     return tokens[-1][2] if tokens else -1
 
 
-def _tokens(text: str) -> Iterator[tuple[str, int, int]]:
+def _tokens(text: str) -> Iterator[Token]:
     done = 0
     for match in _TOKEN.finditer(text):
         token, (start, end) = match["token"], match.span()
@@ -75,10 +80,39 @@ def _tokens(text: str) -> Iterator[tuple[str, int, int]]:
             yield token, start, end
 
 
-def _sentence(tokens: list[tuple[str, int, int]]) -> Iterator[Sentence]:
+def _with_whole_terms(tokens: list[Token], text: str, dictionary: Dictionary) -> Iterator[Token]:
+    """The words of a term become one token, with any stop or hyphen among them."""
+    keys, at = [squeezed(token) for token, _, _ in tokens] if dictionary else [], 0
+    while at < len(tokens):
+        longest = max(dictionary.lengths_from("".join(keys[at : at + 2])), default=0)
+        sizes = accumulate(map(len, keys[at : at + longest]))
+        stops = [stop for stop, size in enumerate(sizes, at + 1) if stop > at + 1 and size <= longest + _INFLECTION]
+        stop = max((stop for stop in stops if _listing("".join(keys[at:stop]), dictionary)), default=at + 1)
+        start, end = tokens[at][1], tokens[stop - 1][2]
+        yield tokens[at] if stop == at + 1 else (" ".join(text[start:end].split()), start, end)
+        at = stop
+
+
+def _listing(word: str, dictionary: Dictionary) -> Listing | None:
+    return next(filter(None, map(dictionary.get, dictionary_forms(word))), None)
+
+
+def _with_term(word: Word, dictionary: Dictionary) -> Word:
+    listing = _listing(word.text, dictionary) if word.text not in PRONOUNS else None
+    return _term(word, listing) if listing else word
+
+
+@lru_cache(CACHED_WORDS)
+def _term(word: Word, listing: Listing) -> Word:
+    """An alias has its main name's lemma."""
+    return replace(word, lemma=fold(listing.name), key=fold(listing.name), term=listing.name, term_type=listing.type)
+
+
+def _sentence(tokens: list[Token], dictionary: Dictionary) -> Iterator[Sentence]:
     if any(form[0].isalnum() or form[0] == NOUN_OPENS for form, _, _ in tokens):
         forms, starts, ends = zip(*tokens, strict=True)
-        yield Sentence(list(map(untagged, forms)), starts, ends, (starts[0], ends[-1]))
+        words = [_with_term(untagged(form), dictionary) if dictionary else untagged(form) for form in forms]
+        yield Sentence(words, starts, ends, (starts[0], ends[-1]))
 
 
 @lru_cache(CACHED_WORDS)
@@ -99,6 +133,9 @@ def lemma_rule(text: str, lemma: str) -> str:
 def tagged(word: Word, pos: str, rule: str, gender: str, number: str, person: str, case: str) -> Word:
     if word.is_whole:
         return word
+    if word.term:
+        pos = pos if pos.startswith("NN") else "NNP"
+        return replace(word, pos=pos, form=case, gender=gender, number=number, person=person)
     cut, _, added = rule.partition(" ")
     lemma = word.text[: len(word.text) - int(cut)] + added if int(cut) <= len(word.text) else word.text
     lemma = lemma or word.text

@@ -13,12 +13,14 @@ _NAMED, _NAME_KINDS, _MARKER_CATEGORIES = (LISTS["markers"][name] for name in ("
 
 def noun_key(traits: Traits, name: str) -> str:
     """A name says no more about its slot than its kind does."""
-    if traits.category and traits.subpos not in _NAMED:
+    if traits.term or (traits.category and traits.subpos not in _NAMED):
         return traits.lemma
     return _NAME_KINDS.get(name) or (not traits.suffix and _NAMED.get(traits.subpos)) or traits.lemma
 
 
 def is_agent(traits: Traits, name: str) -> bool:
+    if traits.term_type:
+        return traits.agent
     if traits.subpos == "組織名" and traits.script == "latin":  # MeCab's guess for any unknown Latin word
         return name in ("person", "organization")
     return traits.agent or name in ("person", "organization")

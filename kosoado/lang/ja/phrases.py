@@ -64,6 +64,8 @@ def _core(prefix: str, words: Words, head: int) -> dict[str, Any]:
         "numeral": numeral,
         "prefix": prefix,
         "suffix": suffix,
+        "term": words[head].term,
+        "term_type": words[head].term_type,
         "number": "pl" if plural and stem.text not in ("こちら", "そちら", "あちら", "自ら") else "",
     }
 

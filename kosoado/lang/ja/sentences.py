@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kosoado.core.dictionary import NO_TERMS, Dictionary
 from kosoado.core.prose import NOUN, Offsets, unmarked
 from kosoado.core.text import EMOJI, INVISIBLE, URL, Mapped
 from kosoado.lang.ja.lists import LETTERS, LISTS
@@ -71,9 +72,9 @@ class Segment(NamedTuple):
     parenthetical: bool = False
 
 
-def split_sentences(text: str, lines: LineBreaks) -> Iterator[Segment]:
+def split_sentences(text: str, lines: LineBreaks, dictionary: Dictionary = NO_TERMS) -> Iterator[Segment]:
     for line in split_lines(text, _WRAPPING, lines):
-        line = normalise(line)
+        line = normalise(line, dictionary)
         start = 0
         ends = [match.end() for match in _SENTENCE_END.finditer(line.text) if match.lastgroup]
         for end in [*ends, len(line.text)]:
@@ -87,16 +88,19 @@ def split_sentences(text: str, lines: LineBreaks) -> Iterator[Segment]:
             start = end
 
 
-def normalise(line: Mapped) -> Mapped:
+def normalise(line: Mapped, dictionary: Dictionary = NO_TERMS) -> Mapped:
     if not _ALL_PLAIN.fullmatch(line.text) or "（" in line.text or "ｗ" in line.text:
         line = line.replaced(_NOISE, _tidy)
-    text = _WHOLE_WORD.sub(lambda word: _masked(word[0]), widen(line.text))  # each step keeps the length
+    text = widen(line.text)  # each step keeps the length
+    for start, end, _ in dictionary.punctuated.occurrences(text) if dictionary.punctuated else ():
+        text = text[:start] + masked(text[start:end]) + text[end:]
+    text = _WHOLE_WORD.sub(lambda word: masked(word[0]), text)
     text = _ASCII_QUOTATION.sub(r"“\1”", text) if "＂" in text else text
     text = _LATIN_STOP.sub(lambda stop: stop[0][:-1] + "。", text) if "．" in text and "。" not in text else text
     return Mapped(_ACADEMIC_STOP.sub(lambda stop: "。" if stop[0] == "．" else "、", text), line.starts, line.ends)
 
 
-def _masked(word: str) -> str:
+def masked(word: str) -> str:
     return "".join(chr(_MASK + ord(letter)) if ord(letter) < 0xFFFE else letter for letter in word)
 
 
@@ -113,7 +117,7 @@ def _tidy(match: re.Match[str]) -> str:
         case "url":
             return "URL"
         case "noun":
-            return _masked(widen(unmarked(match[0])).replace(" ", "　"))
+            return masked(widen(unmarked(match[0])).replace(" ", "　"))
         case "laugh":
             return (
                 ""

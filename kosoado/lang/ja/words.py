@@ -21,9 +21,16 @@ _taggers = threading.local()  # a MeCab tagger holds its lattice, so threads can
 
 
 def split_words(segment: Segment) -> Sentence:
-    text, starts, ends = segment.mapped
+    return sentence_of(segment, words_of(segment.mapped.text))
+
+
+def words_of(text: str) -> list[Word]:
     text = text.replace("\n", "　")
-    words = _with_whole_nouns(text) if MASKED.search(text) else list(map(_word, _analyses(text)))
+    return _with_whole_nouns(text) if MASKED.search(text) else list(map(_word, _analyses(text)))
+
+
+def sentence_of(segment: Segment, words: list[Word]) -> Sentence:
+    _, starts, ends = segment.mapped
     bounds = list(accumulate([len(word.text) for word in words]))
     return Sentence(
         words,
@@ -46,11 +53,11 @@ def _with_whole_nouns(text: str) -> list[Word]:
             pieces[-1] += own
         else:
             pieces.append(own)
-    return [_whole_noun(unmasked(piece)) if isinstance(piece, str) else piece for piece in pieces]
+    return [whole_noun(unmasked(piece)) if isinstance(piece, str) else piece for piece in pieces]
 
 
 @lru_cache(CACHED_WORDS)
-def _whole_noun(text: str) -> Word:
+def whole_noun(text: str) -> Word:
     return Word(text, text, _key(text), "名詞", "普通名詞", is_whole=True)
 
 
