@@ -36,6 +36,10 @@ class Engines(NamedTuple):
     method: Method
     property_scoring: PropertyScoring | None = None
 
+    @classmethod
+    def open(cls, kb: str | PathLike[str] | None, method: str) -> Engines:
+        return cls(Models(knowledge_of(Folder.open(kb))), METHODS[method])
+
     def of(self, lang: str) -> Engine:
         return Engine(self.models, LANGUAGES[lang], self.method, self.property_scoring)
 

@@ -20,6 +20,7 @@ from kosoado.db.store import Store
 from kosoado.knowledge.building import build
 from kosoado.knowledge.corpus import Corpus
 from kosoado.knowledge.ledger import Ledger
+from kosoado.knowledge.usage import EVERY_NOUN, code_of, slot_code
 from kosoado.lang import FRAMING, has_frames
 from kosoado.resolver import knowledge_of
 
@@ -36,7 +37,7 @@ def knowledge(folder):
 def built(folder, text, **options):
     corpus = folder.parent / "corpus.txt"
     corpus.write_text(text, "utf-8")
-    return build(Folder(folder), Corpus([corpus], has_frames), FRAMING, jobs=1, **options)
+    return build(Folder(folder), Corpus([corpus], has_frames), FRAMING, jobs=1, **options).sentences
 
 
 def contents(folder):
@@ -127,7 +128,7 @@ def test_a_corpus_saved_another_way_is_not_counted_twice(kb, tmp_path):
     built(kb, DOMAIN)
     before = knowledge(kb).frames("ズンドコする")
     (tmp_path / "again.txt.gz").write_bytes(gzip.compress(DOMAIN.replace("\n", "\r\n").encode("cp932")))
-    assert build(Folder(kb), Corpus([tmp_path / "again.txt.gz"], has_frames), FRAMING, jobs=1) == 0
+    assert build(Folder(kb), Corpus([tmp_path / "again.txt.gz"], has_frames), FRAMING, jobs=1).sentences == 0
     assert knowledge(kb).frames("ズンドコする") == before
 
 
@@ -313,3 +314,28 @@ def test_japanese_works_without_the_non_commercial_files(tmp_path):
     assert "ガ = 太郎" in run("resolve", "--text", TARO, cwd=tmp_path).stdout
     assert run("kb", "init", "kb", cwd=tmp_path).returncode == run("kb", "check", "kb", cwd=tmp_path).returncode == 0
     assert re.search(r"models/hi-\S+ is missing", refusal(run("resolve", "--text", MOHAN, cwd=tmp_path)))
+
+
+def test_a_build_goes_on_past_what_is_malformed_and_says_what_it_learnt(kb, tmp_path):
+    drinks = "".join(f"クバネティスを{verb}。\n" for verb in ("飲んだ", "注いだ", "こぼした", "飲み干した"))
+    files = {
+        "a.txt.gz": "not compressed",
+        "b.jsonl": "{\n" + json.dumps({"text": drinks * 5 + "技師が冷却装置をズンドコした。\n" * 3}),
+        "c.knp": "* x\nEOS\n" + (DATA / "tiny.knp").read_text("utf-8"),
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    said = refusal(call("kb", "build", kb, *(tmp_path / name for name in files), "--jobs", 1))
+    assert re.search(r"Added 26 .*New predicates: .*ズンドコする 3.*New nouns: .*クバネティス 20 \(thing\)", said, re.S)
+    assert re.search(
+        r"\n冷却装置\tthing\t\t3\n.*a.txt.gz.*b.jsonl, line 1.*c.knp, sentence ending on line 2", said, re.S
+    )
+    assert "food.n.01" in knowledge(kb).noun("クバネティス").classes[0]
+
+
+def test_the_users_exact_counts_stand_apart_and_add_up(kb):
+    for corpus in ("技師が冷却装置を読んだ。\n", "技師が冷却装置を読んだ。\n冷却装置が読まれた。\n本を読んだ。\n"):
+        built(kb, corpus)
+    usage = knowledge(kb).usage
+    counts = [usage.count(slot_code("読む", Slot.WO), code_of(noun)) for noun in ("冷却装置", "本", "新聞", EVERY_NOUN)]
+    assert (counts, bool(knowledge(SHIPPED).usage)) == ([2, 1, 0, 3], False)

@@ -10,12 +10,13 @@ from typing import Annotated
 import typer
 
 from kosoado import __version__
-from kosoado.cli import evaluate, kb, resolve, train
+from kosoado.cli import diff, evaluate, kb, resolve, train
 from kosoado.cli.common import complain
 from kosoado.core.errors import KosoadoError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(resolve.resolve)
+app.command()(diff.diff)
 app.add_typer(kb.app, name="kb")
 app.command()(train.train)
 app.command()(evaluate.evaluate)

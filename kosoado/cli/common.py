@@ -1,10 +1,13 @@
 """Options and messages that several commands share."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+
+from kosoado.inputs.sources import Kind
 
 _NAMED = 20
 Kb = Annotated[
@@ -12,6 +15,11 @@ Kb = Annotated[
 ]
 Directory = Annotated[Path, typer.Argument(metavar="DIR", help="The knowledge-base folder.")]
 Method = Annotated[Literal["full", "classic"], typer.Option(help="full is more accurate; classic is faster.")]
+Inputs = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[FILE | FOLDER | -]...", help="Input files and folders; - is standard input."),
+]
+From = Annotated[Kind | None, typer.Option("--from", help="By default, told by each file's ending.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, if it cannot be told.")]
 Column = Annotated[
     str | None, typer.Option(metavar="NAME", help="A table's column of text; by default, the one that holds prose.")
@@ -45,3 +53,21 @@ def report_skipped(skipped: list[tuple[str, str]]) -> None:
         names = [name for name, own in dict.fromkeys(skipped) if own == reason]
         more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
         complain(f"skipped {', '.join(names[:_NAMED])}{more}: {reason}")
+
+
+def report_figures(columns: dict[str, dict[str, Any]]) -> None:
+    """Side by side, on standard error."""
+    from kosoado.output.pretty import aligned
+
+    items = {name: count for own in columns.values() for name, count in own["items"].items()}
+    rows = [[name, *(str(own.get(name, "-")) for own in columns.values()), str(items[name])] for name in items]
+    print(*aligned([["", *columns, "items"], *rows]), sep="\n", file=sys.stderr)
+
+
+def report_problems(problems: Sequence[str]) -> None:
+    """Of inputs that were left out while the others went on."""
+    for problem in problems[:_NAMED]:
+        complain(problem)
+    if problems:
+        complain(f"{len(problems):,} malformed {'inputs were' if problems[1:] else 'input was'} left out")
+        raise typer.Exit(1)

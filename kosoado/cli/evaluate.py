@@ -78,6 +78,13 @@ def evaluate(
         strategy = papers.kawahara(METHODS[method], search, distance, scoring) if is_papers else METHODS[method]
         strategy = strategy if hindi == "learnt" else papers.lakhmani(strategy, hindi)
         hidden = [*(without or ()), *[Kind.LOCATION] * (distance == "flat")]
-        strategy = papers.without(strategy, models.knowledge, hidden, keeps_all=scoring == "similarity")
-        figures = getattr(reports, report.replace("-", "_"))(golds, Engines(models, strategy, property_scoring))
+
+        def measured(models: Models) -> reports.Report:
+            own = papers.without(strategy, models.knowledge, hidden, keeps_all=scoring == "similarity")
+            return getattr(reports, report.replace("-", "_"))(golds, Engines(models, own, property_scoring))
+
+        figures = measured(models)
+        if kb and report == "figures":
+            figures["shipped"] = measured(Models(knowledge_of(Folder())))
+            common.report_figures({"shipped": figures["shipped"], str(kb): figures})
     print(json.dumps(figures, ensure_ascii=False, indent=1))

@@ -1,16 +1,22 @@
-"""What `kb show` prints."""
+"""What `kb show` and `kb phrases` print."""
 
+import json
+import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from kosoado.core.errors import InputError
 from kosoado.db.examples import Slot
+from kosoado.db.folder import DICTIONARY
+from kosoado.evaluation.probing import Probe
 from kosoado.knowledge.frames import CaseFrame
 from kosoado.knowledge.lookup import Knowledge, Noun
-from kosoado.lang import FRAMING, LANGUAGES
+from kosoado.lang import FRAMING, LANGUAGES, segment
 from kosoado.output.jsonl import line_of
-from kosoado.output.pretty import aligned
+from kosoado.output.pretty import aligned, printable
 from kosoado.output.tsv import rows_of
+from kosoado.resolver import Engines
+from kosoado.rules.gazetteers import Entry
 
 _SHOWN = 10  # examples of a slot
 _SLOTS = [slot.label for slot in Slot if Slot.ALL < slot < Slot.NO]
@@ -21,6 +27,8 @@ def described(knowledge: Knowledge, word: str, to: str) -> str:
         return _associations(knowledge.associations(10 * _SHOWN), to)
     frames, noun = knowledge.frames(word), knowledge.noun(word)
     entries = [entry for lang in LANGUAGES for entry in knowledge.gazetteers.entries(lang, word, word)]
+    if listing := knowledge.dictionary.get(word):
+        entries.append(Entry("dictionary", listing.term, listing.line, str(knowledge.folder.find(DICTIONARY))))
     if not (frames or noun or entries):
         raise InputError(
             f"the knowledge base knows nothing of {word}: add a corpus that has it with `kosoado kb build`"
@@ -45,6 +53,23 @@ def described(knowledge: Knowledge, word: str, to: str) -> str:
         *(["\n".join(aligned([row for row in _noun_rows(noun) if row[1]]))] if noun else []),
     ]
     return "\n\n".join(blocks + [f"{entry.word} is in {entry.file}, line {entry.line}" for entry in entries]) + "\n"
+
+
+def described_phrases(engines: Engines, text: str, to: str) -> str:
+    if not (document := segment(text, dictionary=engines.models.knowledge.dictionary)).sentences:
+        raise InputError("the text has no Japanese or Hindi sentence")
+    probe, lines = Probe(document, engines), []
+    for row, parent in enumerate(probe.table.parent.tolist()):
+        attributes, above = probe.attributes(row), probe.text_of(parent) if parent >= 0 else None
+        if to == "jsonl":
+            lines.append(line_of({"phrase": probe.text_of(row), "parent": above} | attributes))
+            continue
+        # As a rule would say them. No-break spaces keep each on one line while it is wrapped.
+        tests = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in attributes.items())
+        wrapped = textwrap.wrap(", ".join(test.replace(" ", "\xa0") for test in tests), 100, break_long_words=False)
+        lines.append(printable(probe.text_of(row) + f" → {above}" * bool(above)) + "\n")
+        lines += [f"  {printable(line.replace('\xa0', ' '))}\n" for line in wrapped]
+    return "".join(lines)
 
 
 def _associations(rows: Sequence[tuple[str, str, int]], to: str) -> str:
@@ -74,6 +99,7 @@ def _noun_rows(noun: Noun) -> list[list[str]]:
     return [
         ["word", noun.word],
         ["category", " ".join([noun.category, *["<agent>"] * noun.agent]).strip()],
+        ["type", noun.type],
         *(["classes", " < ".join(classes)] for classes in noun.classes),
         ["neighbours", ", ".join(f"{word} {similarity:.2f}" for word, similarity in noun.neighbours)],
         [f"…{FRAMING.genitive}{noun.word}", ", ".join(_commonest(noun.modifiers))],

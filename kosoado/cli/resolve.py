@@ -20,7 +20,7 @@ from kosoado.core.files import BATCH_CHARACTERS, STANDARD_STREAM
 from kosoado.core.findings import Cells
 from kosoado.core.workers import mapped
 from kosoado.inputs.reading import Markup
-from kosoado.inputs.sources import TABLES, File, Kind, Problem, Source, files_of, sources_of
+from kosoado.inputs.sources import TABLES, File, Problem, Source, files_of, sources_of
 from kosoado.inputs.tables import Columns
 from kosoado.output.formats import FormatName
 from kosoado.output.formatting import Formatting
@@ -35,15 +35,12 @@ def _known_language(code: str | None) -> str | None:
 
 
 def resolve(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[FILE | FOLDER | -]...", help="Input files and folders; - is standard input."),
-    ] = None,
+    paths: common.Inputs = None,
     text: Annotated[str | None, typer.Option(help="Resolve this text.")] = None,
     lang: Annotated[
         str | None, typer.Option(metavar="ja|hi", callback=_known_language, help="By default, told by script.")
     ] = None,
-    kind: Annotated[Kind | None, typer.Option("--from", help="By default, told by each file's ending.")] = None,
+    kind: common.From = None,
     column: common.Column = None,
     id_column: Annotated[str | None, typer.Option(metavar="NAME", help="A table's column of ids.")] = None,
     to: Annotated[FormatName | None, typer.Option(help="By default, told by -o's ending, or else pretty.")] = None,

@@ -11,7 +11,7 @@ from kosoado.core.arrays import look_up, per_group, spread, sum_by_key
 from kosoado.core.errors import KnowledgeError
 from kosoado.db.examples import MARKERS, MOST_FRAMES, POOLED, pack, rank_examples, slot_keys, unpack
 from kosoado.db.folder import SHIPPED, STORE, Folder
-from kosoado.db.store import Columns, Store, read_store
+from kosoado.db.store import Columns, Store, no_usage, read_store
 
 
 def store_of(folder: Folder) -> Store:
@@ -26,7 +26,7 @@ def store_of(folder: Folder) -> Store:
 
 def without_frames(store: Store) -> Store:
     examples = {name: values[:0] for name, values in store.examples.items()}
-    return replace(store, predicates={"name": []}, examples=examples, sources=[], counted=[])
+    return replace(store, predicates={"name": []}, examples=examples, sources=[], counted=[], usage=no_usage())
 
 
 def laid_over(base: Store, layer: Store) -> Store:
@@ -47,6 +47,7 @@ def laid_over(base: Store, layer: Store) -> Store:
         examples,
         base.sources + layer.sources,
         layer.counted,
+        usage=layer.usage,
     )
 
 
@@ -86,7 +87,7 @@ def as_layer(store: Store) -> Store:
     """What a whole store has beyond the package's. One with a thesaurus of its own stays whole."""
     base = read_store(SHIPPED / STORE)
     if store.space != base.space or store.nouns["word"][: len(base.nouns["word"])] != base.nouns["word"]:
-        return store
+        return replace(store, usage=no_usage())
     keys, counts, lies_on = store.examples["key"], store.examples["count"], {"space": base.space}
     has_predicates = store.predicates["name"][: len(base.predicates["name"])] == base.predicates["name"]
     if has_predicates and (look_up(keys, counts, base.examples["key"]) >= base.examples["count"]).all():
@@ -105,6 +106,7 @@ def as_layer(store: Store) -> Store:
         [source for source in store.sources if "frames" not in lies_on or source not in base.sources],
         store.counted,
         lies_on,
+        store.usage,
     )
 
 

@@ -46,3 +46,5 @@ contexts = _paged("contexts", name="text", vector=("<f2", DIMENSIONS), share="<f
 predicates = _paged("predicates", name="text")
 # Sorted by key, which packs predicate, frame, slot and noun; `rank` orders a slot's nouns by count.
 examples = _paged("examples", key="<i8", count="<u4", rank="u1")
+# Only in a layer: its corpora's exact counts, sorted by a hash of predicate, slot and noun.
+usage = _paged("usage", key="<i8", count="<u4")

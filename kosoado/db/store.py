@@ -27,6 +27,10 @@ _FORMAT_1_SLOTS = "all ga wo ni de to kara he yori made topic head outer no noun
 _FORMAT_1_SLOT_BITS = 4
 
 
+def no_usage() -> Columns:
+    return {"key": np.zeros(0, np.int64), "count": np.zeros(0, np.uint32)}
+
+
 @dataclass(frozen=True)
 class Store:
     """All that a store holds, by table."""
@@ -39,6 +43,7 @@ class Store:
     sources: list[Columns] = field(default_factory=list)
     counted: list[Columns] = field(default_factory=list)
     lies_on: dict[str, str] = field(default_factory=dict)  # empty unless it is a layer
+    usage: Columns = field(default_factory=no_usage)
 
     @cached_property
     def space(self) -> str:
@@ -72,6 +77,8 @@ def read_store(path: Path) -> Store:
             raise damaged(path, error) from None
         slots = about.pop("slots", None)
         paged = {table.name: read_columns(connection, table) for table in _PAGED}
+        if inspect(connection).has_table(schema.usage.name):
+            paged["usage"] = read_columns(connection, schema.usage)
         store = Store(**paged, sources=rows(schema.sources), counted=rows(schema.counted), lies_on=about)
     if slots != [slot.label for slot in Slot]:
         store.examples.update(_renumbered(store.examples, slots, path))
@@ -98,7 +105,7 @@ def write_store(path: Path, store: Store) -> None:
         connection.execute(
             schema.about.insert(), [{"name": name, "value": json.dumps(value)} for name, value in about.items()]
         )
-        for table in _PAGED:
+        for table in (*_PAGED, schema.usage):
             write_columns(connection, table, getattr(store, table.name))
         for table in (table for table in (schema.sources, schema.counted) if getattr(store, table.name)):
             connection.execute(table.insert().prefix_with("OR IGNORE"), getattr(store, table.name))

@@ -6,20 +6,24 @@ from functools import cached_property
 import numpy as np
 
 from kosoado.db.examples import POOLED, unpack
-from kosoado.db.folder import STORE, Folder
+from kosoado.db.folder import STORE, Folder, is_shipped
 from kosoado.db.layers import store_of
 from kosoado.db.store import damaged, open_store
 from kosoado.knowledge.frames import Frames
 from kosoado.knowledge.thesaurus import Thesaurus
+from kosoado.knowledge.usage import Usage
+from kosoado.rules.compiling import Rule
 from kosoado.rules.dictionary import load_dictionary
 from kosoado.rules.loading import load_gazetteers, load_rules
+from kosoado.rules.spellings import Spellings, words_of
 from kosoado.rules.vocabulary import Scopes
 
 
 class KnowledgeBase:
     def __init__(self, folder: Folder, scopes: Scopes) -> None:
-        self.folder, self.store = folder, store_of(folder)
+        self.folder, self.scopes, self.store = folder, scopes, store_of(folder)
         self.thesaurus = Thesaurus(self.store.nouns, self.store.classes)
+        self.usage = Usage(self.store.usage)
         self.dictionary = load_dictionary(folder)
         self.gazetteers = load_gazetteers(folder, scopes)
         self.rules = load_rules(folder, scopes, self.gazetteers, lambda: self.thesaurus.class_ids)
@@ -30,6 +34,15 @@ class KnowledgeBase:
     @cached_property
     def case_frames(self) -> Frames:
         return Frames(self.store.predicates, self.store.examples, self.thesaurus)
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        """Of the words in the user's rules."""
+        return Spellings(word for rule in self.rules for word in words_of(rule.when))
+
+    @property
+    def own_rules(self) -> list[Rule]:
+        return [rule for rule in self.rules if not is_shipped(rule.file)]
 
     def check(self) -> dict[str, int]:
         """Reads the whole store for damage, and says what it holds."""

@@ -7,13 +7,15 @@ from dataclasses import replace as changed
 from functools import partial
 from pathlib import Path
 
+from kosoado.core.dictionary import NO_TERMS, Dictionary
 from kosoado.core.files import replacing
 from kosoado.core.workers import mapped
 from kosoado.db.folder import STORE, Folder
 from kosoado.db.layers import as_layer, store_of, without_frames
 from kosoado.db.store import write_store
 from kosoado.knowledge.corpus import Corpus, Shard
-from kosoado.knowledge.counting import Framing, count_shard
+from kosoado.knowledge.counting import Framing, count_shard, notes_of
+from kosoado.knowledge.learnt import Learnt, learnt_from
 from kosoado.knowledge.ledger import Ledger
 from kosoado.knowledge.merging import add_counts
 
@@ -23,12 +25,12 @@ def build(
     corpus: Corpus,
     framing: Framing,
     *,
+    dictionary: Dictionary = NO_TERMS,
     replace: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[str], object] = str,
-) -> int:
-    """Returns how many sentences were added."""
+) -> Learnt:
     with folder.locked():
         work = folder.work("build")  # finished shards wait here until the store holds them
         store = without_frames(store_of(folder)) if replace else store_of(folder)
@@ -41,16 +43,20 @@ def build(
                     yield shard
 
         with mapped(
-            partial(count_shard, framing), uncounted(), jobs or os.process_cpu_count() or 1, scheduler
+            partial(count_shard, framing, dictionary), uncounted(), jobs or os.process_cpu_count() or 1, scheduler
         ) as counted:
             for done, (name, counts) in enumerate(counted, 1):
                 with replacing(work / f"{name}.npz") as unfinished:
                     unfinished.write_bytes(counts)
                 progress(f"Counted shard {done}, from {added[name]}")
-        sentences: list[int] = []
+        learnt = Learnt()
         if added:
             progress("Clustering")
-            store, sentences = add_counts(store, [work / f"{name}.npz" for name in added], work, framing.labels_of)
+            before, shards = store, [work / f"{name}.npz" for name in added]
+            compounds, problems = notes_of(shards)
+            store, sentences = add_counts(store, shards, work, framing.labels_of)
+            learnt = learnt_from(before, store, compounds, framing.genitive)
+            learnt = learnt._replace(sentences=sum(sentences), problems=problems)
             sources = [
                 {"hash": name, "corpus": added[name], "sentences": count}
                 for name, count in zip(added, sentences, strict=True)
@@ -59,4 +65,4 @@ def build(
             write_store(work / STORE, as_layer(store))
             (work / STORE).replace(folder.path / STORE)
         shutil.rmtree(work)
-    return sum(sentences)
+    return learnt._replace(problems=[*corpus.problems, *learnt.problems])

@@ -19,6 +19,7 @@ from kosoado.knowledge.ledger import Ledger
 from kosoado.syntax.lines import Lines
 
 SHARD_CHARACTERS = 250_000
+_COUNTS_VERSION = 2  # a stopped build does not resume from shards that were counted another way
 _SENTENCE = re.compile(r"[^。\n]*(?:。[」』）]*|\n)")
 
 
@@ -31,7 +32,7 @@ class Shard(NamedTuple):
 
     @property
     def name(self) -> str:
-        return hashlib.sha256(repr(tuple(self)).encode()).hexdigest()[:32]
+        return hashlib.sha256(repr((_COUNTS_VERSION, *self)).encode()).hexdigest()[:32]
 
 
 class Corpus:
@@ -47,6 +48,7 @@ class Corpus:
         self._is_wanted, self._encoding, self._lines, self._script = is_wanted, encoding, lines, script or Script()
         self._columns = Columns(self._script.is_prose, column)
         self.skipped: list[tuple[str, str]] = []  # with the reason
+        self.problems: dict[str, None] = {}  # in order, and once, though a file is read twice
         self.known_sentences = 0
         self._files = list(files_of(paths, None, self.skipped))
         missing = [path for path in paths if not (path.exists() or path == STANDARD_STREAM)]
@@ -57,10 +59,14 @@ class Corpus:
         has_japanese = False
         for file in self._files:
             path, name, is_knp = file.path, name_of(file.path), file.kind == "knp"
-            source = file if path.is_file() else file._replace(path=_spooled(path, scratch / "pipe"))
             size = SHARD_CHARACTERS * (10 if is_knp else 1)
-            sentences = (piece for unit in self._units(source, is_knp) for piece in _pieces(unit, is_knp))
-            is_new = iter(ledger.enter(path, filter(str.strip, sentences)).tolist())
+            try:  # the ledger reads the whole file before any of it is counted
+                source = file if path.is_file() else file._replace(path=_spooled(path, scratch / "pipe"))
+                sentences = (piece for unit in self._units(source, is_knp) for piece in _pieces(unit, is_knp))
+                is_new = iter(ledger.enter(path, filter(str.strip, sentences)).tolist())
+            except InputError as error:
+                self.problems[str(error)] = None
+                continue
             first_line, japanese, new = 1, 0, 0
             for batch in batched(self._units(source, is_knp), lambda unit: len(unit.strip()), size):
                 pieces = [piece for unit in batch for piece in _pieces(unit, is_knp)]
@@ -82,7 +88,8 @@ class Corpus:
             if not new:
                 self.skipped.append((name, "counted already" if japanese else "not Japanese"))
         if not has_japanese:
-            raise InputError("the corpus holds no Japanese text, and case frames are for Japanese; nothing was changed")
+            cause = "the corpus holds no Japanese text, and case frames are for Japanese; nothing was changed"
+            raise InputError("\n".join([*self.problems, cause]))
 
     def _units(self, file: File, is_knp: bool) -> Iterator[str]:
         """Runs of lines that end where a sentence does."""
@@ -99,12 +106,14 @@ class Corpus:
         """Plain text is read in the workers, a shard at a time, since a file of it may be of any size."""
         for source in sources_of(file, self._encoding, self._columns, self.skipped):
             if isinstance(source, Problem):
-                raise InputError(source.message)
+                self.problems[source.message] = None
+                continue
             try:
                 text = source.text if source.turns is None else from_turns(source.turns)
                 prose = prose_of(text, cast(Markup, source.markup or "text"), self._script)
             except InputError as error:
-                raise InputError(f"{source.where}, {error}") from None
+                self.problems[f"{source.where}, {error}"] = None
+                continue
             text = (
                 prose.text.replace("\n\n", "\0").replace("\n", " ").replace("\0", "\n\n")
                 if prose.joins_lines

@@ -23,6 +23,7 @@ class Noun:
     classes: list[list[str]]  # for each sense, from the narrowest class to the broadest
     neighbours: list[tuple[str, float]]
     modifiers: dict[str, int]  # the A of "AのB"
+    type: str
 
 
 class Knowledge(KnowledgeBase):
@@ -52,7 +53,6 @@ class Knowledge(KnowledgeBase):
         if noun == ANY or phrase is None or (not phrase.shape.traits.noun and fold(word) not in self.thesaurus.ids):
             return None
         key, traits, genitive = self.thesaurus.words[noun], phrase.shape.traits, self._framing.genitive
-        classes = [self.thesaurus.classes_above(sense) for sense in self.thesaurus.senses[noun] if sense]
         # A noun that is too rare for a vector of its own stands as its ending, but may have its own associations.
         pooled = self.case_frames.of(f"{traits.lemma}{genitive}", POOLED, POOLED) or self.case_frames.of(
             f"{key}{genitive}", POOLED, POOLED
@@ -62,9 +62,10 @@ class Knowledge(KnowledgeBase):
             key,
             traits.category,
             self._framing.is_agent(traits, phrase.name),
-            classes,
+            self.thesaurus.classes_of(noun),
             self.thesaurus.neighbours(noun, 10),
             modifiers,
+            traits.term_type or self.thesaurus.type_of(noun),
         )
 
     def associations(self, count: int) -> list[tuple[str, str, int]]:
@@ -92,5 +93,6 @@ class Knowledge(KnowledgeBase):
         return self.thesaurus.id_of(self._framing.noun_key(traits, "") if is_listed else traits.lemma)
 
     def _phrase(self, word: str) -> Phrase | None:
-        sentences = self._parser.parse([self._framing.grammar.segment(word)], self._framing.grammar)[0].sentences
+        document = self._framing.grammar.segment(word, dictionary=self.dictionary)
+        sentences = self._parser.parse([document], self._framing.grammar)[0].sentences
         return sentences[0].phrases[-1] if sentences else None

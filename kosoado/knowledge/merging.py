@@ -9,14 +9,18 @@ from scipy import sparse
 
 from kosoado.core.arrays import group_starts, sum_by_key
 from kosoado.db.examples import AGENT, ANY, EVERY_PREDICATE, MARKERS, Slot, pack, rank_examples, slot_keys, unpack
-from kosoado.db.store import Store
+from kosoado.db.store import Store, no_usage
+from kosoado.knowledge.classes import guessed_classes
 from kosoado.knowledge.clustering import merge
 from kosoado.knowledge.counting import PARTITIONS, Labeller, partition_of
+from kosoado.knowledge.frames import Frames
 from kosoado.knowledge.space import fit_space, fold_in
 from kosoado.knowledge.thesaurus import Thesaurus
+from kosoado.knowledge.usage import summed
 
 # In a corpus of this many sentences, what is seen once is more often a parsing error than knowledge.
 _LARGE_CORPUS = 200_000
+_WELL_KNOWN = 20  # uses of a noun, from which its vector says how texts use it
 
 
 class _Counts:
@@ -27,10 +31,13 @@ class _Counts:
         self._files = [scratch / f"partition{index}" for index in range(PARTITIONS)]
         for file in self._files:
             file.write_bytes(b"")
-        self.sentences = []
+        self.sentences, usage = [], [no_usage()]
         for path in shards:
             with np.load(path) as shard:
                 self.sentences.append(int(shard["sentences"]))
+                usage.append({"key": shard["usage_keys"], "count": shard["usage_counts"]})
+                if sum(len(part["key"]) for part in usage[1:]) > len(usage[0]["key"]):  # bounds the memory
+                    usage = [summed(*usage)]
                 words = shard["words"].tobytes().decode().split("\n")
                 ours = np.array([ids.setdefault(word, len(ids)) for word in words], np.int32)
                 for index, file in enumerate(self._files):
@@ -38,7 +45,7 @@ class _Counts:
                     rows[:, ::2] = ours[rows[:, ::2]]
                     with file.open("ab") as stream:
                         stream.write(rows.tobytes())
-        self.words = list(ids)
+        self.words, self.usage = list(ids), summed(*usage)
 
     def partitions(self) -> Iterator[np.ndarray]:
         """Rows of predicate, bundle, slot, noun and count."""
@@ -75,7 +82,8 @@ def add_counts(store: Store, shards: Sequence[Path], scratch: Path, labels_of: L
     keys, sums, ranks = map(np.concatenate, zip(*merged, strict=True))
     order = np.argsort(keys, kind="stable")
     examples = {"key": keys[order], "count": sums[order], "rank": ranks[order]}
-    return replace(store, predicates={"name": list(predicate_ids)}, examples=examples), counts.sentences
+    usage = summed(store.usage, {name: own[counts.usage["count"] >= least] for name, own in counts.usage.items()})
+    return replace(store, predicates={"name": list(predicate_ids)}, examples=examples, usage=usage), counts.sentences
 
 
 def _add_nouns(store: Store, counts: _Counts, least: int, labels_of: Labeller) -> tuple[Store, np.ndarray]:
@@ -98,10 +106,12 @@ def _add_nouns(store: Store, counts: _Counts, least: int, labels_of: Labeller) -
     usage = sparse.csr_array(
         (sums[is_use].astype(float), (noun_ids[words[is_use]], columns)), (len(ids), len(contexts))
     )
+    senses = np.pad(store.nouns["senses"], ((0, len(new)), (0, 0)))
     if (space := store.contexts)["name"]:
         folded = fold_in(space, list(map(labels_of, new)), usage[len(thesaurus.ids) :], contexts)
         vectors = np.concatenate([store.nouns["vector"], folded])
+        in_texts = np.flatnonzero(Frames(store.predicates, store.examples, thesaurus).noun_counts >= _WELL_KNOWN)
+        senses[len(thesaurus.ids) :, 0] = -guessed_classes(folded, thesaurus, in_texts)
     else:
         vectors, space = fit_space(thesaurus, list(map(labels_of, ids)), usage, contexts)
-    senses = np.pad(store.nouns["senses"], ((0, len(new)), (0, 0)))
     return replace(store, nouns={"word": list(ids), "vector": vectors, "senses": senses}, contexts=space), noun_ids

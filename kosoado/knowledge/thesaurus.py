@@ -7,15 +7,27 @@ import numpy as np
 from kosoado.db.examples import ANY
 from kosoado.db.store import Columns
 
+_TYPES = {  # the first class that holds a noun
+    "person.n.01": "person",
+    "social_group.n.01": "organization",
+    "location.n.01": "place",
+    "event.n.01": "event",
+}
+
 
 class Thesaurus:
     def __init__(self, nouns: Columns, classes: Columns) -> None:
         self.words: list[str] = nouns["word"]
         self.ids = dict(zip(self.words, range(len(self.words)), strict=True))
-        self.senses: np.ndarray = nouns["senses"]  # 0 where a noun has no more
+        self._senses: np.ndarray = nouns["senses"]  # below 0 where its contexts only suggest the class
         self.class_names: list[str] = classes["name"]
         self._vectors: np.ndarray = nouns["vector"]
         self.last: np.ndarray = classes["last"]
+
+    @cached_property
+    def senses(self) -> np.ndarray:
+        """0 where a noun has no more. Two nouns that were guessed to be in one class are no synonyms."""
+        return self._senses.clip(0)
 
     def id_of(self, key: str) -> int:
         """An unknown compound is a kind of its ending: 研究者 of 者. `ANY` if that is unknown too."""
@@ -51,12 +63,28 @@ class Thesaurus:
 
     def in_class(self, ids: np.ndarray, name: str) -> np.ndarray:
         """By a noun's commonest sense: the rarer ones put almost any noun in almost any class."""
-        first, senses = self.class_ids[name], self.senses[ids, 0]
+        first, senses = self.class_ids[name], abs(self._senses[ids, 0])
         return np.asarray((first <= senses) & (senses <= self.last[first]))
 
-    def classes_above(self, sense: int) -> list[str]:
+    def is_guessed(self, ids: np.ndarray | int) -> np.ndarray:
+        return np.asarray(self._senses[ids, 0] < 0)
+
+    def ids_above(self, sense: int) -> np.ndarray:
         """The class itself, then each broader one."""
-        return [self.class_names[above] for above in np.flatnonzero(self.last[: sense + 1] >= sense)[::-1]]
+        return np.flatnonzero(self.last[: sense + 1] >= sense)[::-1]
+
+    def classes_of(self, noun: int) -> list[list[str]]:
+        """For each sense, from the narrowest class to the broadest."""
+        senses = abs(self._senses[noun])
+        return [[self.class_names[above] for above in self.ids_above(sense)] for sense in senses[senses > 0]]
+
+    def types_of(self, ids: np.ndarray) -> np.ndarray:
+        """As the dictionary names types; blank for a noun with no class."""
+        classes = {name: self.in_class(ids, name) for name in _TYPES if name in self.class_ids}
+        return np.select([self._senses[ids, 0] == 0, *classes.values()], ["", *map(_TYPES.get, classes)], "thing")
+
+    def type_of(self, noun: int) -> str:
+        return str(self.types_of(np.array(noun)))
 
     def neighbours(self, noun: int, count: int) -> list[tuple[str, float]]:
         cosines = self.vectors(np.arange(len(self.words))) @ self.vectors(np.array(noun))

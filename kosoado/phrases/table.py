@@ -1,6 +1,6 @@
 """A batch of parsed documents in one language as a table, with a row for each phrase."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, Self
@@ -9,7 +9,7 @@ import numpy as np
 
 from kosoado.core.arrays import of
 from kosoado.core.columns import Column
-from kosoado.core.document import VERBAL, Document, Sentence, Traits
+from kosoado.core.document import VERBAL, Document, Phrase, Sentence, Traits
 from kosoado.core.terms import PARTIES
 from kosoado.core.voices import Voices
 from kosoado.db.folder import is_shipped
@@ -26,7 +26,7 @@ class Table:
     """
 
     def __init__(self, documents: Sequence[Document], knowledge: KnowledgeBase) -> None:
-        self.documents, self.knowledge = documents, knowledge
+        self.documents, self.knowledge, self.lang = documents, knowledge, documents[0].lang or ""
         self.sentences = [sentence for document in documents for sentence in document.sentences]
         self.phrases = [phrase for sentence in self.sentences for phrase in sentence.phrases]
         self.traits = [phrase.shape.traits for phrase in self.phrases]
@@ -179,15 +179,27 @@ class Table:
     @cached_property
     def entries(self) -> Column:
         """Each phrase's gazetteer entries."""
-        entries = self.knowledge.gazetteers.entries
-        distinct = Column.of(
-            [entries(self.documents[0].lang, traits.word, traits.lemma) for traits, _ in self.named.values]
-        )
+        if (gazetteers := self.knowledge.gazetteers).own:
+            return Column.of(gazetteers.of_phrase(self.lang, *each) for each in self.in_sentences())
+        entries = gazetteers.entries
+        distinct = Column.of([entries(self.lang, traits.word, traits.lemma) for traits, _ in self.named.values])
         return Column(distinct.codes[self.named.codes], distinct.values)
 
     def _listed_by_user(self) -> Column:
         is_own = self.entries.map(lambda entries: any(not is_shipped(entry.file) for entry in entries))
         return Column(is_own, [False, True])
+
+    def in_sentences(self) -> Iterator[tuple[Sentence, Phrase]]:
+        return ((sentence, phrase) for sentence in self.sentences for phrase in sentence.phrases)
+
+    @cached_property
+    def _spellings(self) -> Column:
+        naming, forms = self.knowledge.spellings.naming, self.knowledge.scopes[self.lang].citation_forms
+        return Column.of(frozenset(naming(*each, forms)) for each in self.in_sentences())
+
+    def is_spelt(self, *words: str) -> np.ndarray:
+        """As one of these words of the user's rules."""
+        return self._spellings.map(lambda own: not own.isdisjoint(words), bool)
 
     def is_listed(self, *gazetteers: str) -> np.ndarray:
         return self.entries.map(lambda entries: any(entry.gazetteer in gazetteers for entry in entries), bool)

@@ -10,7 +10,7 @@ from typing import Any
 
 from kosoado.core.errors import KnowledgeError
 from kosoado.core.terms import PROPERTIES
-from kosoado.core.text import fold
+from kosoado.core.text import fold, squeezed
 from kosoado.rules import vocabulary
 
 MAX_NESTING = 12
@@ -169,6 +169,8 @@ class _Compiler:
             return _flag(key, value)
         if key == "sentences_apart":
             return _listed(key, value, int)
+        if key == "entity":
+            return [squeezed(name) for name in _listed(key, value, str)]
         if key in ("same", "different"):
             return [
                 _choose(key, name, (*vocabulary.TEXTS, *vocabulary.FLAGS), "attribute")

@@ -1,11 +1,14 @@
 """Word lists: a word a line, with # before a comment."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from kosoado.core.document import Phrase, Sentence
 from kosoado.core.errors import KnowledgeError
-from kosoado.core.text import fold
+from kosoado.core.text import fold, squeezed
+from kosoado.rules.spellings import Spellings
 from kosoado.rules.vocabulary import Scopes
 
 type Words = dict[str, tuple[Path, int]]  # to the file and line that hold each
@@ -24,8 +27,13 @@ def compile_gazetteer(text: str, file: Path) -> Words:
 
 
 class Gazetteers:
-    def __init__(self, lists: dict[str, Words], scopes: Scopes) -> None:
+    def __init__(self, lists: dict[str, Words], scopes: Scopes, own: Iterable[Entry] = ()) -> None:
+        """`own` are the entries that the user added."""
         self.lists, self._scopes = lists, scopes
+        self.own: dict[str, list[Entry]] = {}
+        for entry in own:
+            self.own.setdefault(squeezed(entry.word), []).append(entry)
+        self._spellings = Spellings(self.own)
         self.entries = lru_cache(1 << 14)(self._entries)
         for names in (pair for scope in scopes.values() for pair in scope.exclusive_lists):
             first, second = (lists.get(name, {}) for name in names)
@@ -47,3 +55,20 @@ class Gazetteers:
             ):
                 return found
         return ()
+
+    def of_phrase(self, lang: str, sentence: Sentence, phrase: Phrase) -> tuple[Entry, ...]:
+        """The head's entries, and the user's that spell the phrase in any other way."""
+        traits, scope = phrase.shape.traits, self._scopes[lang]
+        of_head = self.entries(lang, traits.word, traits.lemma)
+        words = self._spellings.naming(sentence, phrase, scope.citation_forms)
+        spelt = [
+            entry
+            for word in words
+            for entry in self.own[word]
+            if entry.gazetteer.startswith(f"{lang}/") and entry.word not in (fold(traits.word), fold(traits.lemma))
+        ]
+        # What the user says of a whole name overrules what its last word is alone.
+        kinds = {name for pair in scope.exclusive_lists for name in pair}
+        if any(entry.gazetteer in (*kinds, *scope.overruling_lists) for entry in spelt):
+            of_head = tuple(entry for entry in of_head if entry.gazetteer not in kinds)
+        return tuple(dict.fromkeys((*of_head, *spelt)))

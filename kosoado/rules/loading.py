@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from kosoado.core.errors import InputError, KnowledgeError
 from kosoado.core.files import read_text
 from kosoado.db.folder import GAZETTEERS, RULES, SHIPPED, Folder, format_of
 from kosoado.rules.compiling import Rule, compile_rules, rule_error, suggestion
-from kosoado.rules.gazetteers import Gazetteers, Words, compile_gazetteer
+from kosoado.rules.gazetteers import Entry, Gazetteers, Words, compile_gazetteer
+from kosoado.rules.spellings import as_written
 from kosoado.rules.vocabulary import Scopes
 
 
@@ -53,7 +55,20 @@ def load_gazetteers(folder: Folder, scopes: Scopes) -> Gazetteers:
         for ours, other in (pair, pair[::-1]):  # the user's word overrules the package's
             for word in own.get(ours, {}).keys() - own.get(other, {}).keys():
                 lists.get(other, {}).pop(word, None)
-    return Gazetteers(lists, scopes)
+    added = [
+        Entry(name, word, line, str(file))
+        for name, words in own.items()
+        if words
+        for shipped in [shipped_words(name)]
+        for word, (file, line) in words.items()
+        if word not in shipped
+    ]
+    return Gazetteers(lists, scopes, added)
+
+
+def shipped_words(gazetteer: str) -> Words:
+    path = SHIPPED / f"gazetteers/{gazetteer}.txt"
+    return compile_gazetteer(text_of(path), path) if path.exists() else {}
 
 
 def load_rules(
@@ -62,13 +77,19 @@ def load_rules(
     found = [rule for _, path, text in _in_force(folder, RULES) for rule in compile_rules(text, str(path), scopes)]
     shipped = {rule.id: rule for rule in found if rule.file.startswith(str(SHIPPED))}
     own: dict[str, Rule] = {}
+    learnt = {rule.id: rule.when for rule in shipped_rules(scopes)} if len(found) > len(shipped) else {}
     for rule in (rule for rule in found if shipped.get(rule.id) is not rule):
         if (first := own.setdefault(rule.id, rule)) is not rule:
             raise rule_error(rule.file, rule.line, rule.id, f"{first.file}, line {first.line} has this id too")
-        if not rule.when and rule.id not in shipped and not _is_shipped(rule.id):
+        if not rule.when and rule.id not in learnt:
             raise rule_error(
                 rule.file, rule.line, rule.id, f"no shipped rule has this id; {suggestion(rule.id, shipped)}"
             )
+    # The shipped conditions, and copies of them, mean what they did when their weights were learnt.
+    own = {
+        name: rule if rule.when in ([], learnt.get(name)) else replace(rule, when=as_written(rule.when))
+        for name, rule in own.items()
+    }
     rules = [rule for rule in (shipped | own).values() if rule.when]
     for rule, (key, name) in ((each, look_up) for each in rules for look_up in each.look_ups):
         what, known = ("gazetteer", gazetteers.lists) if key == "list" else ("thesaurus class", classes())
@@ -78,5 +99,5 @@ def load_rules(
     return rules
 
 
-def _is_shipped(rule_id: str) -> bool:
-    return any(f'id = "{rule_id}"' in text_of(path) for path in SHIPPED.glob(RULES))
+def shipped_rules(scopes: Scopes) -> list[Rule]:
+    return [rule for path in sorted(SHIPPED.glob(RULES)) for rule in compile_rules(text_of(path), str(path), scopes)]

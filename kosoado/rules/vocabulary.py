@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from kosoado.core.document import Traits
+from kosoado.core.document import Traits, Word
 from kosoado.core.terms import ENTITY_TYPES, LOCATIONS, PARTIES, PROPERTIES, SPECIALS, Role
+
+type CitationForms = Callable[[Word], Sequence[str]]
 
 
 class Scope(NamedTuple):
@@ -14,6 +16,9 @@ class Scope(NamedTuple):
     has_properties: bool = False
     dictionary_forms: Callable[[str], list[str]] = lambda word: [word]  # a folded word, then what it may inflect
     exclusive_lists: Sequence[Sequence[str]] = ()  # pairs of gazetteers that share no word
+    overruling_lists: Sequence[str] = ()  # others that say what a noun is, as those pairs do
+    citation_forms: CitationForms = lambda word: [word.lemma]  # how a user may write a word of the text
+    values: Mapping[str, Collection[str]] = {}  # all that some attributes ever have in this language
 
 
 type Scopes = Mapping[str, Scope]  # by language. The first is that of a rule file that names none
@@ -74,4 +79,4 @@ LOGIC = ("all", "any", "not")
 
 PAIR_CHOICES: dict[str, Collection[str]] = {"location": LOCATIONS, "exophor": SPECIALS, "party": _PARTIES}
 PAIR_FLAGS = ("before", "same_clause", "same_quotation", "same_speaker")
-PAIR_KEYS = ("anaphor", "candidate", "same", "different", "sentences_apart", *PAIR_CHOICES, *PAIR_FLAGS)
+PAIR_KEYS = ("anaphor", "candidate", "entity", "same", "different", "sentences_apart", *PAIR_CHOICES, *PAIR_FLAGS)

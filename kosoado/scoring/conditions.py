@@ -53,11 +53,13 @@ class Conditions:
     def _phrase_test(self, key: str, operand: Any) -> np.ndarray:
         table = self.table
         if key in vocabulary.RELATIONS:
-            return self._related(key, self.of_phrases(operand))
+            return self.related(key, self.of_phrases(operand))
         if key in vocabulary.FLAGS:
             return np.asarray(table.flag(key) == operand)
         if key == "list":
             return table.is_listed(*operand)
+        if key == "spelt":
+            return table.is_spelt(*operand)
         if key == "class":
             return np.asarray(np.any([table.knowledge.thesaurus.in_class(table.noun_id, name) for name in operand], 0))
         self._asks_property |= key == "property"
@@ -71,7 +73,7 @@ class Conditions:
         matches[[code for value in _matching(codes, operand) for code in codes[value]]] = True
         return np.asarray(matches[column.codes])
 
-    def _related(self, relation: str, mask: np.ndarray) -> np.ndarray:
+    def related(self, relation: str, mask: np.ndarray) -> np.ndarray:
         """Whether any phrase so related satisfies `mask`."""
         table = self.table
         match relation:
@@ -122,6 +124,8 @@ class Conditions:
                 return np.asarray(self.of_phrases(operand)[pairs.anaphor])
             case "candidate":
                 return np.asarray(self.of_phrases(operand)[pairs.other] & pairs.in_text)
+            case "entity":
+                return np.asarray(table.is_spelt(*operand)[pairs.other] & pairs.in_text)
             case "exophor":
                 return np.asarray(np.any([pairs.candidate == SPECIALS[name] for name in operand], 0))
             case "location":

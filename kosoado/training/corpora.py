@@ -12,6 +12,7 @@ from kosoado.core.files import ending_of, read_lines, read_text
 from kosoado.core.gold import Gold
 from kosoado.inputs.knp import read_annotated, split_documents
 from kosoado.lang.ja.knp import document_of
+from kosoado.training.corrected_tables import corrections_in, is_table
 from kosoado.training.knp_corpus import gold_of
 from kosoado.training.labels import check_labels
 
@@ -32,6 +33,9 @@ def read_gold(
     wanted = {name for path in ids for name in read_text(path).split()}
     golds: list[Gold] = []
     for path in paths:
+        if is_table(path):
+            golds += corrections_in(path, texts)
+            continue
         if not is_knp(path):
             chosen = (gold for gold in _json_lines(path) if not split or gold.get("split", split) == split)
             golds += [gold if "text" in gold else gold | {"text": _text_of(gold, texts)} for gold in chosen]

@@ -21,6 +21,9 @@ from kosoado.scoring.classifier import phrase_features
 from kosoado.scoring.profile import Profile
 
 _OTHER_SCRIPTS = re.compile(f"[^{lists.LETTERS}]+")
+_VALUES: dict[str, list[str]] = {"name": ["name"], "script": ["latin", "devanagari"]} | {
+    name: [] for name in ("subpos", "category", "domain", "frame", "tense", "modality", "benefactive", "property")
+}
 _ATTRIBUTES = "animacy gender verb_gender person"
 
 
@@ -28,6 +31,13 @@ def _spelt(document: Document, sentence: Sentence, words: range) -> list[str]:
     """The encoder was pretrained on the spelling that people write, not on folded words."""
     texts = (unmarked(document.text[sentence.starts[word] : sentence.ends[word]]) for word in words)
     return ["।" if sentence.words[word].text == "।" else f" {text}" for word, text in zip(words, texts, strict=True)]
+
+
+def _citation_forms(word: Word) -> list[str]:
+    """The treebank's lemma of a verb is its stem, and people write the infinitive."""
+    if word.pos in ("VM", "VAUX"):
+        return [word.lemma, f"{word.lemma}ना"]
+    return [word.lemma]
 
 
 def _universal_tag(word: Word) -> str:
@@ -57,7 +67,15 @@ _PROFILE = Profile(
 HINDI = Language(
     lambda text: len(_OTHER_SCRIPTS.sub("", text)),
     GRAMMAR,
-    Scope(_PROFILE.roles, False, lists.dictionary_forms, lists.LISTS["exclusive_gazetteers"]),
+    Scope(
+        _PROFILE.roles,
+        False,
+        lists.dictionary_forms,
+        lists.LISTS["exclusive_gazetteers"],
+        lists.LISTS["overruling_gazetteers"],
+        _citation_forms,
+        _VALUES,
+    ),
     _PROFILE,
     Conventions(
         entities.referents,

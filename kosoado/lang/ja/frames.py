@@ -1,14 +1,20 @@
 """How Japanese sentences become examples of case frames, and Japanese nouns the store's."""
 
+from collections.abc import Iterator
+
 from kosoado.core.document import VERBAL, Phrase, Sentence, Traits
-from kosoado.core.text import Mapped
+from kosoado.core.text import Mapped, fold
 from kosoado.db.examples import AGENT, ANY, EVERY_PREDICATE, MARKERS, Slot
-from kosoado.knowledge.counting import Example
-from kosoado.lang.ja.lists import CASE_SLOTS, LISTS
+from kosoado.knowledge.counting import Compound, Example
+from kosoado.knowledge.usage import Use
+from kosoado.lang.ja.lists import CASE_SLOTS, EMPTY_NOUNS, LISTS
 from kosoado.lang.ja.sentences import Segment, widen
 from kosoado.lang.ja.words import split_words
 
 _NAMED, _NAME_KINDS, _MARKER_CATEGORIES = (LISTS["markers"][name] for name in ("by_tag", "by_name", "categories"))
+_TYPES_OF_NAMES = {own["name"]: kind for kind, own in LISTS["term_types"].items() if own["name"] in _NAME_KINDS}
+_TYPES_OF_CATEGORIES = {own["category"]: kind for kind, own in LISTS["term_types"].items() if kind != "event"}
+_NO_TERM_ENDS = {*EMPTY_NOUNS, "時相名詞"}
 
 
 def noun_key(traits: Traits, name: str) -> str:
@@ -36,9 +42,49 @@ def labels_of(word: str) -> list[str]:
 
 
 def examples_of(sentence: Sentence) -> list[Example]:
+    return [example for predicate, arguments in _reliable(sentence) for example in _bundle(predicate, arguments)] + [
+        (EVERY_PREDICATE, 0, MARKERS[ANY], Slot.NOUN, noun_key(phrase.shape.traits, phrase.name))
+        for phrase in sentence.phrases
+        if phrase.shape.traits.noun
+    ]
+
+
+def uses_of(sentence: Sentence) -> Iterator[Use]:
+    whole = dict(zip(sentence.phrases, compound_keys(sentence), strict=True))
+    for predicate, arguments in _reliable(sentence):
+        for slot, phrase in arguments if predicate != EVERY_PREDICATE else ():
+            if not phrase.shape.traits.pronoun:
+                yield predicate, slot, whole[phrase], phrase.shape.traits.lemma
+
+
+def compound_keys(sentence: Sentence) -> list[str]:
+    """For each phrase, the lemmas of its compound up to it."""
+    return ["".join([part.shape.traits.lemma for part in parts]) for parts in _compounds(sentence)]
+
+
+def _compounds(sentence: Sentence) -> Iterator[list[Phrase]]:
+    parts: list[Phrase] = []
+    for phrase in sentence.phrases:
+        before = parts[-1].shape.traits if parts and not phrase.opens_bunsetsu else None
+        goes_on = before and before.noun and not (before.ending or before.punctuation or before.numeral)
+        yield (parts := [*parts, phrase] if goes_on and not phrase.shape.traits.term else [phrase])
+
+
+def compounds_of(sentence: Sentence) -> Iterator[Compound]:
+    """Whole noun phrases that MeCab cuts up, or does not know."""
+    for parts in _compounds(sentence):
+        last, traits = parts[-1], parts[-1].shape.traits
+        words = sentence.words[parts[0].start + parts[0].shape.first : last.start + last.shape.head + 1]
+        is_plain = traits.pronoun or traits.numeral or traits.term or words[-1].subpos in _NO_TERM_ENDS
+        if traits.noun and traits.particle and not is_plain and (len(parts) > 1 or not words[-1].reading):
+            written = fold("".join([word.text for word in words]))
+            named = _TYPES_OF_NAMES.get(last.name) if traits.script != "latin" else ""
+            yield written, traits.lemma, named or _TYPES_OF_CATEGORIES.get(traits.category, "")
+
+
+def _reliable(sentence: Sentence) -> Iterator[tuple[str, list[tuple[int, Phrase]]]]:
     """A phrase is reliable where it depends on the first predicate after it, and no comma offers a later one."""
     phrases = sentence.phrases
-    examples: list[Example] = []
     arguments: list[tuple[int, Phrase]] = []  # since the last predicate
     for index, phrase in enumerate(phrases):
         traits = phrase.shape.traits
@@ -49,20 +95,17 @@ def examples_of(sentence: Sentence) -> list[Example]:
             if parent and modifies_noun and phrase.parent == index + 1 and not (traits.punctuation or traits.particle):
                 is_full = {slot for slot, _ in own} >= {Slot.GA, Slot.WO}
                 own.insert(0, (Slot.OUTER if is_full else Slot.HEAD, parent))
-                examples += _bundle(EVERY_PREDICATE, own[:1])
-            examples += _bundle(traits.frame, own)
+                yield EVERY_PREDICATE, own[:1]
+            yield traits.frame, own
             arguments = []
         elif parent and traits.noun and traits.particle and not traits.punctuation:
             if traits.particle == "の":
                 if modifies_noun and phrase.parent == index + 1:
-                    examples += _bundle(parent.shape.traits.lemma + "の", [(Slot.NO, phrase)])
+                    yield parent.shape.traits.lemma + "の", [(Slot.NO, phrase)]
             elif traits.particle == "は":
                 arguments.append((Slot.TOPIC, phrase))
             elif traits.case in CASE_SLOTS:
                 arguments.append((CASE_SLOTS[traits.case], phrase))
-        if traits.noun:
-            examples.append((EVERY_PREDICATE, 0, MARKERS[ANY], Slot.NOUN, noun_key(traits, phrase.name)))
-    return examples
 
 
 def _bundle(predicate: str, arguments: list[tuple[int, Phrase]]) -> list[Example]:

@@ -10,10 +10,11 @@ from kosoado.discourse.conventions import Conventions
 from kosoado.knowledge.counting import Framing
 from kosoado.lang.ja import edits, frames, mentions, script, tags, treebank
 from kosoado.lang.ja.grammar import GRAMMAR
-from kosoado.lang.ja.lists import LETTERS, LISTS
+from kosoado.lang.ja.lists import CASE_PARTICLES, LETTERS, LISTS
 from kosoado.lang.ja.ranker import JapaneseRanker
 from kosoado.lang.ja.table import JapaneseTable
 from kosoado.lang.ja.tasks import ARGUMENTS, NOUNS, QUOTATIONS
+from kosoado.lang.ja.words import citation_forms
 from kosoado.language import Language, Schooling
 from kosoado.models.passages import EncoderStyle
 from kosoado.output.formatting import Wording
@@ -23,6 +24,7 @@ from kosoado.scoring.profile import Profile
 
 _OTHER_SCRIPTS = re.compile(f"[^{LETTERS}]+")
 _ATTRIBUTES = "subpos category domain frame tense modality benefactive adnominal in_compound parenthetical property"
+_VALUES = {name: words.split() for name, words in LISTS["attribute_values"].items()} | {"case": sorted(CASE_PARTICLES)}
 
 
 def _agrees(document: Document, pronoun: Span, name: Span) -> bool:
@@ -61,7 +63,7 @@ _PROFILE = Profile(
 JAPANESE = Language(
     lambda text: 2 * len(_OTHER_SCRIPTS.sub("", text)),  # a word has about half the letters of one in an alphabet
     GRAMMAR,
-    Scope(_PROFILE.roles, has_properties=True),
+    Scope(_PROFILE.roles, has_properties=True, citation_forms=citation_forms, values=_VALUES),
     _PROFILE,
     Conventions(
         mentions=mentions.mentions_of,
@@ -74,4 +76,14 @@ JAPANESE = Language(
     Wording(edits.edits_of, edits.chips_of, tags.universal_tag, tags.dependencies, tags.knp_line),
     Schooling(widths=(64, 96, 48), parser_epochs=13, examples_of=treebank.japanese_examples),
 )
-FRAMING = Framing(GRAMMAR, frames.examples_of, frames.labels_of, frames.noun_key, frames.is_agent, "の", _read_knp)
+FRAMING = Framing(
+    GRAMMAR,
+    frames.examples_of,
+    frames.uses_of,
+    frames.compounds_of,
+    frames.labels_of,
+    frames.noun_key,
+    frames.is_agent,
+    "の",
+    _read_knp,
+)

@@ -102,6 +102,11 @@ def _key(lemma: str) -> str:
     return unicodedata.normalize("NFKC", lemma)
 
 
+def citation_forms(word: Word) -> list[str]:
+    """The dictionary has 静かだ where people write 静か."""
+    return [word.lemma, word.key, *[word.lemma.removesuffix("だ")] * (word.pos == "形容詞")]
+
+
 def tag_of(word: Word) -> str:
     return f"{word.pos}-{word.subpos}"
 
