@@ -38,7 +38,10 @@ class Engine(NamedTuple):
         if "encoder" in self.method.models:
             encoding = models.encoder(profile).encode(documents, models.head(profile))
             documents = reparsed(documents, encoding) if profile.encoder.reparses else documents
-        return read(documents, encoding, profile, models, settings, self.property_scoring, self.method.scorer)
+        adaptation = models.adaptation(profile.code, self.method.name)
+        return read(
+            documents, encoding, profile, models, settings, self.property_scoring, self.method.scorer, adaptation
+        )
 
     def choose(self, reading: Reading, settings: Settings) -> Iterator[Chosen]:
         return Discourse(reading, settings, self.method, self.language.conventions).choices()

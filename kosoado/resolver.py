@@ -37,8 +37,8 @@ class Engines(NamedTuple):
     property_scoring: PropertyScoring | None = None
 
     @classmethod
-    def open(cls, kb: str | PathLike[str] | None, method: str) -> Engines:
-        return cls(Models(knowledge_of(Folder.open(kb))), METHODS[method])
+    def open(cls, kb: Folder | str | PathLike[str] | None, method: str) -> Engines:
+        return cls(Models(knowledge_of(kb if isinstance(kb, Folder) else Folder.open(kb))), METHODS[method])
 
     def of(self, lang: str) -> Engine:
         return Engine(self.models, LANGUAGES[lang], self.method, self.property_scoring)

@@ -59,7 +59,7 @@ def diff(
     for batch in batched(read(), lambda pair: len(pair[0].text) + 20, BATCH_CHARACTERS):
         results = [own.resolve(documents) for own, documents in zip(sides, zip(*batch, strict=True), strict=True)]
         for pair in zip(*results, strict=True):
-            before, after = (Side(result, own.models) for result, own in zip(pair, sides, strict=True))
+            before, after = (Side(result, own) for result, own in zip(pair, sides, strict=True))
             changes = list(Comparison(before, after).changes())
             changed, total = changed + len(changes), total + len(before.links.keys() | after.links.keys())
             sys.stdout.writelines((_pretty if to == "pretty" else _json_lines)(after.result.id, changes))

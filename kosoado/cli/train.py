@@ -26,17 +26,17 @@ class Part(StrEnum):
     CLASSIFIER = "classifier"
     ENCODER = "encoder"
     RANKER = "ranker"
+    CORRECTIONS = "corrections"
 
 
 _USUAL = (Part.PROPERTY, Part.CLASSIFIER, Part.RANKER)
+_CORRECTING = [Part.PROPERTY, Part.CORRECTIONS]
 
 
 def train(
     directory: common.Directory,
     corpora: common.Corpora,
-    part: Annotated[
-        list[Part] | None, typer.Option(help="What to train; by default property, classifier and ranker.")
-    ] = None,
+    part: Annotated[list[Part] | None, typer.Option(help="What to train; by default, what the labels suit.")] = None,
     ids: common.Ids = None,
     dev: Annotated[
         list[Path] | None, typer.Option(metavar="CORPUS", exists=True, help="Documents to calibrate and report on.")
@@ -90,6 +90,7 @@ def train(
                 training.hindi_parser(corpora, dev or [])
             else:
                 _read(training, corpora, ids or [], dev or [], dev_ids or [], texts)
+                parts = _CORRECTING if not part and not from_scratch and _are_corrections(training) else parts
                 for each in parts:
                     getattr(training, each)()
         except ModuleNotFoundError as error:
@@ -98,6 +99,7 @@ def train(
             raise InputError(
                 f"the corpus has no labels to train {', '.join(parts)} on: docs/training.md gives the formats"
             )
+        _report_corrections(folder, training)
         if not _holds_up(folder, training) and not force:
             raise InputError(
                 f"the new weights do worse on the guard set, so {directory} keeps its old ones. "
@@ -105,6 +107,33 @@ def train(
             )
         for path in adopt(training.folder, training.written, folder):
             print(f"Wrote {path}", file=sys.stderr)
+
+
+def _are_corrections(training: Training) -> bool:
+    keys = {key for gold in training.train for key, labels in gold.items() if labels}
+    return "anaphors" in keys and not keys & {"relations", "pronouns"}
+
+
+def _report_corrections(folder: Folder, training: Training) -> None:
+    from kosoado.evaluation import reports
+    from kosoado.evaluation.metrics import percent
+    from kosoado.output.pretty import aligned
+    from kosoado.resolver import Engines
+
+    rows = [
+        [name, *(str(percent(own[when], own["all"])) for when in ("before", "after")), str(own["all"])]
+        for name, own in training.tallies.items()
+    ]
+    if not rows:
+        return
+    print(*aligned([["your labels, each held out", "before", "after", "items"], *rows]), sep="\n", file=sys.stderr)
+    if lost := max(own["all"] - own["reachable"] for own in training.tallies.values()):
+        common.complain(f"{lost} of the answers are vetoed, or are not candidates: a rule with `entity` can add one")
+    for method in ("full", "classic") if training.dev else ():
+        sides = {f"dev, {method}, before": folder, "after": training.folder}
+        common.report_figures(
+            {name: reports.figures(training.dev, Engines.open(own, method)) for name, own in sides.items()}
+        )
 
 
 def _holds_up(folder: Folder, training: Training) -> bool:

@@ -32,6 +32,7 @@ _KINDS = {
     "dialogue": "dialogue",
     "entity": "entities",
     "encoder": "context encoder",
+    "adapted": "your corpus and corrections",
     "tournament": "tournament",
     "exophor": "the phrases themselves",
     "classic": "the phrases themselves",

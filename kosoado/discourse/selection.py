@@ -90,7 +90,7 @@ def closest(ranking: Ranking, settings: Settings, outcome: Outcome) -> Chosen:
 
 
 def fits_frame(ranking: Ranking, settings: Settings) -> np.ndarray:
-    return (ranking.shortlist.similarity >= settings.least_similarity) | (ranking.shortlist.edits > 0)
+    return (ranking.shortlist.similarity >= settings.least_similarity) | ranking.shortlist.is_favoured
 
 
 def in_likely_class(ranking: Ranking, settings: Settings) -> np.ndarray:
@@ -98,7 +98,7 @@ def in_likely_class(ranking: Ranking, settings: Settings) -> np.ndarray:
     return (
         (role == Role.GA)
         | (settings.order[role, ranking.location] >= settings.least_class_score)
-        | (ranking.shortlist.edits > 0)
+        | ranking.shortlist.is_favoured
     )
 
 
@@ -111,7 +111,11 @@ def follow_tournaments(chosen: Chosen, outcome: Outcome) -> Chosen:
     shortlist, determiner = chosen.ranking.shortlist, chosen.ranking.pairs.table.determiner
     types = look_up(outcome.anaphors, outcome.types.argmax(1), shortlist.anaphor, -1)
     is_direct, is_indirect = types == TYPES.index("direct"), types == TYPES.index("indirect")
-    governed = (types >= 0) & ~shortlist.is_case & ~per_group(np.logical_or, shortlist.edits != 0, shortlist.question)
+    governed = (
+        (types >= 0)
+        & ~shortlist.is_case
+        & ~per_group(np.logical_or, (shortlist.edits != 0) | shortlist.is_favoured, shortlist.question)
+    )
     is_chosen = np.zeros(len(shortlist), bool)
     is_chosen[chosen.rows] = True
     is_typed = np.where(shortlist.role == Role.DIRECT, is_direct, is_indirect)

@@ -11,9 +11,12 @@ from kosoado.core.terms import ROLES, SPECIALS, Exophor
 from kosoado.db.folder import DICTIONARY
 from kosoado.lang import LANGUAGES
 from kosoado.phrases.pairs import Pairs
+from kosoado.resolver import Engines
 from kosoado.rules.compiling import Rule
 from kosoado.scoring.conditions import Conditions
-from kosoado.scoring.trained import Models
+from kosoado.scoring.usage_features import SLOTS, exact_counts
+
+_NOTICEABLE = 0.3  # log-odds
 
 
 class Answer(NamedTuple):
@@ -34,8 +37,9 @@ class Change(NamedTuple):
 class Side:
     """A document, as one knowledge base resolves it."""
 
-    def __init__(self, result: Findings, models: Models) -> None:
-        self.result, self.models, self.knowledge = result, models, models.knowledge
+    def __init__(self, result: Findings, engines: Engines) -> None:
+        self.result, self.models, self.knowledge = result, engines.models, engines.models.knowledge
+        self.adaptation = self.models.adaptation(result.lang or "", engines.method.name)
         self.links = {(link.anaphor.head[1], link.role or link.kind): link for link in result.links}
 
     def answer(self, link: Link | None) -> Answer | None:
@@ -103,8 +107,12 @@ class Comparison:
         for ours, theirs, mood in ((self._after, self._before, ""), (self._before, self._after, "without the ")):
             candidates = np.unique(np.append(ours.rows_of(spans), exophors))
             pairs = Pairs(ours.conditions.table, ours.rows_of([anaphor]).repeat(len(candidates)), candidates)
-            for cause in (*_rules(ours, theirs, pairs, role), *_entries(ours, theirs, pairs)):
+            for cause in (
+                *_rules(ours, theirs, pairs, role),
+                *_entries(ours, theirs, pairs),
+            ):
                 yield mood + cause
+            yield from _learnt(ours, theirs, pairs, role) if ours is self._after else ()
 
     def _by_default(self) -> str:
         before, after = self._before.knowledge, self._after.knowledge
@@ -141,3 +149,18 @@ def _entries(ours: Side, theirs: Side, pairs: Pairs) -> Iterator[str]:
             other = theirs.knowledge.dictionary.get(listing.term)
             if other is None or (other.name, other.type) != (listing.name, listing.type):
                 yield f"term {listing.term} [{ours.knowledge.folder.find(DICTIONARY)}:{listing.line}]"
+
+
+def _learnt(ours: Side, theirs: Side, pairs: Pairs, role: str) -> Iterator[str]:
+    """What the corpus and the corrections say here, where the other side's say something else."""
+    table, own = pairs.table, ROLES[role]
+    if own in SLOTS and ours.knowledge.corpora != theirs.knowledge.corpora and ours.adaptation.usage:
+        frame, counts = table.traits[pairs.anaphor[0]].frame, exact_counts(pairs, own)
+        for row in np.flatnonzero(counts):
+            noun = table.compounds.at(pairs.other[row])
+            yield f"corpus: {noun} is the {role} of {frame} {counts[row]:,.0f} time{'s' * int(counts[row] > 1)}"
+        if not counts.any() and np.ptp(ours.adaptation.by_usage(pairs, own)) > _NOTICEABLE:
+            yield f"corpus: the nouns that are the {role} of {frame}"
+    change = ours.adaptation.by_corrections(pairs, own) - theirs.adaptation.by_corrections(pairs, own)
+    if own in ours.adaptation.corrections and np.ptp(change) > _NOTICEABLE:
+        yield "corrections"

@@ -91,7 +91,7 @@ class _PartialScorer(Scorer):
         classic = encoder if "classifier" in self._kinds else classic
         return classic, classic if "context" in self._kinds else encoder
 
-    def keeps_all(self, task: Task) -> bool:
+    def keeps_all(self, task: Task, pairs: Pairs) -> bool:
         return self._keeps_all or task.keeps_all
 
 

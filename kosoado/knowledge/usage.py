@@ -26,8 +26,8 @@ def code_of(words: str) -> int:
 def slot_code(predicate: str, slot: int) -> int:
     """A passive's subject is the active's object."""
     name, _, voice = predicate.partition(":")
-    if voice == "passive" and slot in (Slot.GA, Slot.ALL):
-        predicate, slot = name, Slot.WO if slot == Slot.GA else slot
+    if voice == "passive" and slot == Slot.GA:
+        predicate, slot = name, Slot.WO
     return code_of(f"{predicate}\t{Slot(slot).label}")
 
 
@@ -63,3 +63,8 @@ class Usage:
     def count(self, slots: np.ndarray | int, nouns: np.ndarray | int) -> np.ndarray:
         """By their codes."""
         return look_up(self._keys, self._counts, np.atleast_1d(pair_keys(slots, nouns))).astype(np.float32)
+
+    def kinds(self, slots: np.ndarray) -> np.ndarray:
+        """How many different nouns each has had. A noun has two keys, and the slot's total has one."""
+        starts, stops = (np.searchsorted(self._keys, pair_keys(each, 0)) for each in (slots, slots + 1))
+        return np.asarray((stops - starts - 1).clip(0) / 2, np.float32)

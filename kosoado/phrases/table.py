@@ -306,6 +306,11 @@ class Table:
         """The slot of a case frame that each phrase's particle names, or 0."""
         return np.zeros(len(self.rows), np.int64)
 
+    @cached_property
+    def compounds(self) -> Column:
+        """Each phrase's compound, as the user's exact counts name it."""
+        return self["lemma"]
+
     def stem(self, sentence: Sentence, head: int, first: int) -> int:
         """The word with which a head begins."""
         return head

@@ -47,6 +47,7 @@ class Ranking(NamedTuple):
         for name, values in self.features.items():
             yield name, values * np.array([own.get(name, 0) for own in by_role], np.float32)[self.shortlist.role]
         yield "edits", self.shortlist.edits
+        yield "adapted", self.shortlist.adapted
 
     def scores(self, settings: Settings) -> np.ndarray:
         return np.asarray(sum(share for _, share in self.shares(settings)))

@@ -8,6 +8,7 @@ import numpy as np
 from kosoado.core.document import Document
 from kosoado.models.encoding import Encoding
 from kosoado.phrases.table import Table
+from kosoado.scoring.adaptation import Adaptation
 from kosoado.scoring.conditions import Conditions
 from kosoado.scoring.profile import Profile
 from kosoado.scoring.properties import Properties, PropertyModel, PropertyScoring
@@ -38,6 +39,7 @@ def read(
     settings: Settings,
     property_scoring: PropertyScoring | None,
     scorer_of: Callable[..., Scorer],
+    adaptation: Adaptation,
 ) -> Reading:
     """Referential properties come first, since they are evidence for the links."""
     conditions, encoded = (
@@ -52,7 +54,7 @@ def read(
         profile,
         scorer.table,
         scorer,
-        *scorer.shortlist(encoding, models.tournaments),
+        *scorer.shortlist(encoding, models.tournaments, adaptation),
         properties,
         model,
         encoding.classes if encoding else {},

@@ -11,6 +11,7 @@ from kosoado.core.terms import Exophor, Role
 from kosoado.models.encoding import Encoding
 from kosoado.phrases.pairs import Pairs
 from kosoado.scoring import classifier
+from kosoado.scoring.adaptation import Adaptation
 from kosoado.scoring.classifier import Classifier, PhraseFeatures, Rows
 from kosoado.scoring.conditions import Conditions
 from kosoado.scoring.features import Features, matrix_of
@@ -86,13 +87,15 @@ class Scorer:
                 scores = (scored.classic + scored.verdicts.edited)[:, _contested(task)]
                 yield task.contest(pairs, scored.features, scores, ~scored.possible)  # type: ignore[misc]
 
-    def shortlist(self, encoding: Encoding | None, tournaments: Callable[[], Tournaments]) -> tuple[Shortlist, Outcome]:
+    def shortlist(
+        self, encoding: Encoding | None, tournaments: Callable[[], Tournaments], adaptation: Adaptation
+    ) -> tuple[Shortlist, Outcome]:
         embedded = self.embed()
         empty = Outcome(np.zeros(0, np.int64), np.zeros((0, 3)), np.zeros((0, 2), np.int64))
         played = [tournaments().resolve(contest) for contest in self.contests(embedded)]
         outcome = Outcome(*map(np.concatenate, zip(empty, *played, strict=True)))
         parts = [
-            self._shortlist(task, pairs, self.score(task, pairs, embedded), encoding, outcome)
+            self._shortlist(task, pairs, self.score(task, pairs, embedded), encoding, outcome, adaptation)
             for task in self.rules
             for pairs in task.pairs(self.table)
         ]
@@ -106,11 +109,17 @@ class Scorer:
         encoded = encoding.scores(pairs.anaphor, pairs.candidate, [role.label for role in task.roles])
         return classic, _normalised(encoded, possible, pairs).clip(FLOOR)
 
-    def keeps_all(self, task: Task) -> bool:
+    def keeps_all(self, task: Task, pairs: Pairs) -> np.ndarray | bool:
         return task.keeps_all
 
     def _shortlist(
-        self, task: Task, pairs: Pairs, scored: Scored, encoding: Encoding | None, outcome: Outcome
+        self,
+        task: Task,
+        pairs: Pairs,
+        scored: Scored,
+        encoding: Encoding | None,
+        outcome: Outcome,
+        adaptation: Adaptation,
     ) -> Shortlist:
         features, verdicts, possible = scored.features, scored.verdicts, scored.possible
         classic, encoder = self.opinions(task, pairs, scored, encoding)
@@ -121,7 +130,12 @@ class Scorer:
             has_won = outcome.antecedents[at[rows]] == pairs.other[rows, None]
             tournament[np.ix_(rows, _contested(task))] = outcome.types[at[rows], :2] * has_won
         is_link = (pairs.candidate != Exophor.NONE)[:, None]
-        kept = (np.maximum(classic, encoder) + verdicts.edited > _LEAST) | (tournament > 0) | self.keeps_all(task)
+        kept = (
+            (np.maximum(classic, encoder) + verdicts.edited > _LEAST) | (tournament > 0) | self.keeps_all(task, pairs)
+        )
+        adapted = adaptation.scores(pairs, task.roles)
+        if adapted.any():
+            kept |= _normalised(np.maximum(classic, encoder) + adapted, possible, pairs) > _LEAST
         # A rule that counts against the favourite must leave the others in the running.
         if verdicts.edited.any():
             kept |= per_group(np.logical_or, verdicts.edited < 0, pairs.anaphor)
@@ -140,7 +154,7 @@ class Scorer:
 
         by_role = (
             each[rows, roles]
-            for each in (classic, encoder, tournament, verdicts.learnt, verdicts.edited, verdicts.by_hand)
+            for each in (classic, encoder, tournament, verdicts.learnt, verdicts.edited, adapted, verdicts.by_hand)
         )
         by_frames = of_slot("similarity", "thesaurus similarity"), of_slot("association"), of_slot("has")
         columns = [pairs.anaphor[rows], np.array(task.roles)[roles], pairs.candidate[rows], *by_role, *by_frames]

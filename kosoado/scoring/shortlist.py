@@ -11,6 +11,7 @@ from kosoado.core.arrays import best_rows, log_softmax
 from kosoado.core.terms import CASES, Exophor, Role
 
 FLOOR = -8.0  # of a log-probability, so that no model's certainty can outweigh an edited rule
+_DECISIVE = 1.0  # log-odds
 
 
 def question_of(anaphor: np.ndarray, role: Any) -> np.ndarray:
@@ -29,6 +30,7 @@ class Shortlist:
     tournament: np.ndarray  # the probability of the anaphora type, for a tournament's winner
     rules: np.ndarray
     edits: np.ndarray
+    adapted: np.ndarray  # by the user's corpora and corrections
     by_hand: np.ndarray
     similarity: np.ndarray
     association: np.ndarray
@@ -59,9 +61,14 @@ class Shortlist:
     def is_case(self) -> np.ndarray:
         return self.role <= max(CASES)
 
+    @property
+    def is_favoured(self) -> np.ndarray:
+        """By the user, whose word overrules the paper's filters."""
+        return np.asarray((self.edits > 0) | (self.adapted > _DECISIVE))
+
     def likelihoods(self) -> np.ndarray:
         """The first pass's probabilities, with the user's edits."""
-        return np.exp(log_softmax(np.logaddexp(self.classic, self.encoder) + self.edits, self.question))
+        return np.exp(log_softmax(np.logaddexp(self.classic, self.encoder) + self.edits + self.adapted, self.question))
 
     def likely_links(self) -> Shortlist:
         best = best_rows(self.likelihoods(), self.question)

@@ -8,14 +8,16 @@ from threading import RLock
 from typing import Any
 
 from kosoado.core.errors import KnowledgeError
-from kosoado.core.terms import PROPERTIES
+from kosoado.core.terms import PROPERTIES, ROLES, Role
 from kosoado.db.folder import SHIPPED
 from kosoado.knowledge.base import KnowledgeBase
 from kosoado.models.encoder import Encoder, Head
 from kosoado.models.manifest import FittedOn
 from kosoado.models.sessions import loading
 from kosoado.models.stamps import hash_of, stamp_of
+from kosoado.scoring.adaptation import Adaptation
 from kosoado.scoring.classifier import Classifier
+from kosoado.scoring.corrections import Corrections
 from kosoado.scoring.link_rules import LinkRules
 from kosoado.scoring.profile import Profile
 from kosoado.scoring.properties import PropertyModel, PropertyScoring
@@ -62,6 +64,19 @@ class Models:
             return PropertyModel(self.knowledge.rules, tables, scoring)
 
         return self._tables("property", read, scoring)
+
+    def has(self, name: str) -> bool:
+        return self.knowledge.folder.find(f"models/{name}.json").exists()
+
+    def adaptation(self, lang: str, method: str) -> Adaptation:
+        def read(tables: dict[str, Any], _: Path) -> dict[Role, Corrections]:
+            return {ROLES[role]: Corrections(layer) for role, layer in tables[method].items()}
+
+        usage, corrections = f"{lang}-usage", f"{lang}-corrections"
+        return Adaptation(
+            self.tables(usage)[method] if self.knowledge.usage and self.has(usage) else {},
+            self._tables(corrections, read, method) if self.has(corrections) else {},
+        )
 
     def tournaments(self) -> Tournaments:
         def read(tables: dict[str, Any], path: Path) -> Tournaments:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,6 +25,7 @@ from kosoado.syntax.parser import Example
 from kosoado.training import ranker, tournaments
 from kosoado.training.batches import Labelled, parse_gold, read_all
 from kosoado.training.corpora import is_held_out
+from kosoado.training.corrections import added, train_corrections
 from kosoado.training.encoder_plan import EncoderPlan
 from kosoado.training.labels import LABELS
 from kosoado.training.properties import train_properties
@@ -44,6 +46,7 @@ class Training:
     epochs: int | None = None
     encoder_plan: EncoderPlan = field(default_factory=EncoderPlan)
     written: list[Path] = field(default_factory=list)
+    tallies: dict[str, Counter[str]] = field(default_factory=dict)  # of the corrections, by language and method
 
     def _models(self) -> Models:
         return Models(knowledge_of(self.folder))
@@ -126,6 +129,18 @@ class Training:
             models, everything = self._models(), train if train is held_out else train + held_out
             start = None if self.from_scratch else models.tables("property")
             self._write_json("property", train_properties(everything, dev, language.profile, models.knowledge, start))
+
+    def corrections(self) -> None:
+        for language, train, held_out, _ in self._splits("anaphors", "pronouns"):
+            models, layers, file = self._models(), {}, f"{language.code}-corrections"
+            for name, method in METHODS.items():
+                fitted = train_corrections(
+                    Engine(models, language, method), train if train is held_out else train + held_out
+                )
+                layers[name] = added(models.tables(file)[name] if models.has(file) else {}, fitted.layers)
+                self.tallies[f"{language.code} {name}"] = fitted.tally
+            if any(layers.values()):
+                self._write_json(file, layers)
 
     def classifier(self) -> None:
         for language, train, _, dev in self._splits("relations", "pronouns", "anaphors"):

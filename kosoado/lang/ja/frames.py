@@ -53,7 +53,7 @@ def uses_of(sentence: Sentence) -> Iterator[Use]:
     whole = dict(zip(sentence.phrases, compound_keys(sentence), strict=True))
     for predicate, arguments in _reliable(sentence):
         for slot, phrase in arguments if predicate != EVERY_PREDICATE else ():
-            if not phrase.shape.traits.pronoun:
+            if slot < Slot.TOPIC and not phrase.shape.traits.pronoun:
                 yield predicate, slot, whole[phrase], phrase.shape.traits.lemma
 
 

@@ -1,0 +1,117 @@
+"""Fits the layer of corrections. The networks stay as they are, so this needs no torch."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from kosoado.core.arrays import best_rows, per_group
+from kosoado.core.terms import ROLES
+from kosoado.db.folder import SHIPPED
+from kosoado.engine import Engine
+from kosoado.scoring.corrections import Cues, Layer, anaphor_cues, candidate_cues, places_of
+from kosoado.training.batches import Labelled, parse_gold
+from kosoado.training.maxent import Anchor, fit_maxent
+from kosoado.training.questions import Questions, groups_of, questions_of
+
+_PENALTY = 0.3
+_ANCHOR_WEIGHT = 1.0
+_FOLDS = 4
+_LEAST_WEIGHT = 0.002
+_STEPS = 60
+
+
+class Fitted(NamedTuple):
+    layers: dict[str, Layer]  # by role
+    tally: Counter[
+        str
+    ]  # of the labels: "all", "reachable", and those that are right "before" and "after" when held out
+
+
+def train_corrections(engine: Engine, items: Sequence[Labelled]) -> Fitted:
+    """The scores of ordinary text are held where they are, so the weights go to what sets the user's cases apart."""
+    labelled = Counter(role for item in items for _, role in item.answers.links)
+    roles = [role for role in engine.language.profile.roles if role.label in labelled]
+    corrected = list(questions_of(engine, items, roles))
+    ordinary = list(questions_of(engine, _ordinary_texts(engine), roles, unlabelled=True))
+    layers, tally = {}, Counter(all=sum(count for name, count in labelled.items() if ROLES[name] in roles))
+    for role in dict.fromkeys(part.role for part in corrected):
+        own, others = ([part for part in parts if part.role == role] for parts in (corrected, ordinary))
+        layers[role.label] = _layer(own, others, tally)
+    return Fitted(layers, tally)
+
+
+def _ordinary_texts(engine: Engine) -> list[Labelled]:
+    path = SHIPPED / "anchor" / f"{engine.language.code}.txt"
+    texts = path.read_text("utf-8").split("\n\n") if path.exists() else []
+    return parse_gold([{"text": text} for text in texts], engine.language, engine.models)
+
+
+def _layer(own: list[Questions], others: list[Questions], tally: Counter[str]) -> Layer:
+    ours, theirs = (_names([cues(part.pairs) for part in own]) for cues in (anaphor_cues, candidate_cues))
+    features = _features(own, ours, theirs)
+    used = np.unique(features.indices)
+    features, groups = features[:, used], groups_of(own)
+    scores, right = (np.concatenate([getattr(part, name) for part in own]) for name in ("scores", "right"))
+    anchor = None
+    if others:
+        offsets = np.concatenate([part.scores for part in others])
+        anchor = Anchor(_features(others, ours, theirs)[:, used], groups_of(others), offsets, _ANCHOR_WEIGHT)
+
+    def fitted(rows: np.ndarray) -> np.ndarray:
+        return fit_maxent(features, groups, right & rows, penalty=_PENALTY, offsets=scores, anchor=anchor, steps=_STEPS)
+
+    folds, held_out = _folds(own, groups), scores.astype(float)
+    for fold in np.unique(folds):
+        held_out += (folds == fold) * (features @ fitted(folds != fold))
+    tally["reachable"] += len(np.unique(groups[per_group(np.logical_or, right, groups)]))
+    tally.update(
+        {when: int(right[best_rows(each, groups)].sum()) for when, each in (("before", scores), ("after", held_out))}
+    )
+    layer: Layer = {}
+    names = list(ours), list(theirs)
+    for column, weight in zip(used.tolist(), fitted(np.ones(len(groups), bool)).tolist(), strict=True):
+        if abs(weight) >= _LEAST_WEIGHT:
+            layer.setdefault(names[0][column // len(theirs)], {})[names[1][column % len(theirs)]] = round(weight, 3)
+    return layer
+
+
+def _folds(parts: list[Questions], groups: np.ndarray) -> np.ndarray:
+    """Whole documents are held out, if there are enough."""
+    documents = [
+        id(part.pairs.table.documents[at]) for part in parts for at in part.pairs.table.document[part.pairs.anaphor]
+    ]
+    places = {document: place for place, document in enumerate(dict.fromkeys(documents))}
+    return (np.array([*map(places.get, documents)]) if len(places) >= _FOLDS else groups) % _FOLDS
+
+
+def _names(parts: list[Cues]) -> dict[str, int]:
+    found = {cue.values[code] for cues in parts for cue in cues for code in np.unique(cue.codes)} - {""}
+    return {name: place for place, name in enumerate(sorted(found))}
+
+
+def _features(parts: list[Questions], ours: dict[str, int], theirs: dict[str, int]) -> sparse.csr_array:
+    """A column for each cue of an anaphor with each cue of a candidate."""
+    first, second = (
+        np.concatenate([places_of(cues(part.pairs), names) for part in parts])
+        for cues, names in ((anaphor_cues, ours), (candidate_cues, theirs))
+    )
+    cells = [
+        (rows := np.flatnonzero((a < len(ours)) & (c < len(theirs))), a[rows] * len(theirs) + c[rows])
+        for a, c in product(first.T, second.T)
+    ]
+    rows, columns = map(np.concatenate, zip(*cells, strict=True))
+    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(first), len(ours) * len(theirs)))
+
+
+def added(first: dict[str, Layer], second: dict[str, Layer]) -> dict[str, Layer]:
+    """Layers by role, as one."""
+    total: dict[str, Layer] = {}
+    for role, layer in (*first.items(), *second.items()):
+        for ours, weights in layer.items():
+            own = total.setdefault(role, {}).setdefault(ours, {})
+            own |= {theirs: round(own.get(theirs, 0) + weight, 3) for theirs, weight in weights.items()}
+    return total
