@@ -113,9 +113,10 @@ def approval() -> Label:
 
 def log_entry() -> Label:
     part, tool = any_of("ポンプ 配管 弁 モーター 基板 電源 ファン"), any_of("工具 写真 図面 記録 脚立 手袋")
+    fault, when = any_of("異音 振動 発熱 漏れ"), any_of("夕方に 直ちに 翌朝")
     verb = any_of("交換した 修理した 停止した 分解した 清掃した")
     return labelled(
-        f"{{{part}}}で{any_of('異音 振動 発熱 漏れ')}が発生した。作業員は{tool}を用意した。{any_of('夕方に 直ちに 翌朝')}[{verb}]。",
+        f"{{{part}}}で{fault}が発生した。作業員は{tool}を用意した。{when}[{verb}]。",
         "wo",
     )
 

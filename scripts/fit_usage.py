@@ -109,6 +109,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("labels", nargs="+", type=Path)
     parser.add_argument("--corpus", required=True, type=Path)
+    parser.add_argument("--method", choices=METHODS, help="fit only this one")
     options = parser.parse_args()
     items = parse_gold(read_gold(options.labels), LANGUAGES["ja"], Engines.open(None, "classic").models)
     jargon = [item._replace(document=in_jargon(item.document)) for item in items]
@@ -116,8 +117,9 @@ def main() -> None:
         corpus = Path(scratch, "jargon.txt")
         corpus.write_text("".join(line for item in jargon for line in matching_corpus(item)), "utf-8")
         cases = [(built(Path(scratch, "real"), options.corpus), items), (built(Path(scratch, "new"), corpus), jargon)]
-        fitted = {method: weights(method, cases) for method in METHODS}
-    (SHIPPED / "models/ja-usage.json").write_text(json.dumps(fitted, indent=1) + "\n", "utf-8")
+        fitted = {method: weights(method, cases) for method in METHODS if options.method in (None, method)}
+    path = SHIPPED / "models/ja-usage.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | fitted, indent=1) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

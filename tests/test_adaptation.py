@@ -20,7 +20,12 @@ TERMS = """そらのしずく\tthing\t
 केंद्रीय बैंक\t\tभारतीय रिज़र्व बैंक
 मोहन\tthing\t
 """
-RULE = '[[rule]]\nid = "ships"\nroles = ["ga"]\nwhen = { anaphor.word = "出荷する", entity = "第二工場" }\nlink = [1, 12]\n'
+RULE = """[[rule]]
+id = "ships"
+roles = ["ga"]
+when = { anaphor.word = "出荷する", entity = "第二工場" }
+link = [1, 12]
+"""
 
 
 @pytest.fixture(scope="module")

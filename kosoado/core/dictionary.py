@@ -47,6 +47,11 @@ class Dictionary:
                     yield places[start], places[start + length - 1] + 1, listing
 
     @cached_property
+    def main_names(self) -> set[str]:
+        """Of the entities that have an alias."""
+        return {listing.name for listing in self.listings.values() if listing.name != listing.term}
+
+    @cached_property
     def punctuated(self) -> Dictionary:
         """The terms that could be taken for the end of a sentence, or for a parenthesis."""
         return Dictionary({key: listing for key, listing in self.listings.items() if not _MARKS.isdisjoint(key)})

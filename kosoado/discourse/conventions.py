@@ -22,12 +22,21 @@ class Fact(IntFlag):
 
 TYPES = int(Fact.PERSON | Fact.ORGANIZATION | Fact.PLACE | Fact.THING | Fact.EVENT)
 GENDERS, NUMBERS = int(Fact.MASCULINE | Fact.FEMININE), int(Fact.SINGULAR | Fact.PLURAL)
-ANYTHING = TYPES | GENDERS | NUMBERS
+
+
+def of_terms[Types: (int, np.ndarray)](types: Types) -> Types:
+    """A fact of another kind: the types that a term of the user's dictionary can have, if it is in the entity."""
+    return types << len(Fact)
+
+
+TERM_TYPES = of_terms(TYPES)
+KINDS = TYPES, GENDERS, NUMBERS, TERM_TYPES
+ANYTHING = sum(KINDS)
 
 
 def only(fact: Fact) -> int:
     """Rules out the others of its kind."""
-    return next(ANYTHING & ~kind | int(fact) for kind in (TYPES, GENDERS, NUMBERS) if fact & kind)
+    return next(ANYTHING & ~kind | int(fact) for kind in KINDS if fact & kind)
 
 
 def facts_of(*known: tuple[np.ndarray, Fact]) -> np.ndarray:

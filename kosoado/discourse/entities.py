@@ -5,7 +5,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kosoado.core.partition import Partition
-from kosoado.discourse.conventions import ANYTHING, GENDERS, NUMBERS, TYPES, Conventions, Fact, Name, only
+from kosoado.discourse.conventions import (
+    ANYTHING,
+    GENDERS,
+    KINDS,
+    NUMBERS,
+    TERM_TYPES,
+    TYPES,
+    Conventions,
+    Fact,
+    Name,
+    only,
+)
+from kosoado.discourse.terms import with_terms
 from kosoado.phrases.table import Table
 
 _MOST_NAMES = 12  # of one entity, so that a join's cost is bounded
@@ -39,7 +51,7 @@ class _Known:
 class Entities(Partition[int]):
     def __init__(self, table: Table, conventions: Conventions) -> None:
         super().__init__()
-        self.nodes, self.mentions = Nodes(table), table.derived(conventions.mentions)
+        self.nodes, self.mentions = Nodes(table), with_terms(table.derived(conventions.mentions), table)
         self._differ, self._known = conventions.names_differ, dict[int, _Known]()
         self._facts, self._seats = self.mentions.facts.tolist(), self.mentions.seat.tolist()
         self._next_unsaid = self.nodes.first_unsaid
@@ -74,7 +86,7 @@ class Entities(Partition[int]):
         if ours is theirs:
             return True
         facts, (fewer, more) = ours.facts & theirs.facts, sorted((ours.seats, theirs.seats), key=len)
-        if not (facts & TYPES and facts & GENDERS and facts & NUMBERS):
+        if not (facts & TYPES and facts & GENDERS and facts & NUMBERS and facts & TERM_TYPES):
             return False
         if any((seat if seat < 0 else seat ^ 1) in more for seat in fewer):
             return False
@@ -90,7 +102,7 @@ class Entities(Partition[int]):
         super().join(smaller, larger)
         kept.members += gone.members
         kept.seats |= gone.seats
-        kept.facts = sum(gone.facts & kept.facts & kind or kept.facts & kind for kind in (TYPES, GENDERS, NUMBERS))
+        kept.facts = sum(gone.facts & kept.facts & kind or kept.facts & kind for kind in KINDS)
         if len(kept.names) < _MOST_NAMES:
             kept.names |= gone.names
 

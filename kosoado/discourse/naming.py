@@ -7,8 +7,9 @@ from kosoado.core.document import Document
 from kosoado.core.findings import Entity, Link, Span
 from kosoado.core.prose import Prose
 from kosoado.core.terms import ENTITY_TYPES
-from kosoado.core.text import is_shortened
+from kosoado.core.text import is_shortened, squeezed
 from kosoado.discourse.conventions import TYPES, Conventions
+from kosoado.discourse.terms import has_aliases
 from kosoado.phrases.table import Table
 
 _MOST_FORMS = 24
@@ -18,7 +19,9 @@ _PERSON, _ORGANIZATION, _PLACE = map(ENTITY_TYPES.index, ("person", "organizatio
 
 class Namer:
     def __init__(self, table: Table, conventions: Conventions) -> None:
-        self._table, self._conventions, self._mentions = table, conventions, table.derived(conventions.mentions)
+        self._table, self._conventions = table, conventions
+        self._mentions = table.derived(conventions.mentions)
+        self._aliased = set(table.rows[has_aliases(table)].tolist())
         self._size, self._leans = len(table.rows), self._mentions.leans.tolist()
         self._types, self._facts = self._mentions.type.tolist(), self._mentions.facts.tolist()
         names, titles = self._mentions.joins
@@ -34,6 +37,9 @@ class Namer:
     ) -> Entity:
         """`nodes` are in order, labels first."""
         node = nodes[0] if len(nodes) == 1 or nodes[0] >= 2 * self._size else self._most_telling(nodes, span_of)
+        if aliased := [each for each in nodes if each in self._aliased]:
+            main_name = self._table.traits[aliased[0]].term
+            node = max(aliased, key=lambda each: squeezed(span_of(each).prose) == squeezed(main_name))
         best = span_of(node)
         self._leaning.update([id(best)] * (node < self._size and self._leans[node]))
         name = best.prose if best.is_label else document.written(best.place)
@@ -42,7 +48,7 @@ class Namer:
         mentions = sorted(map(span_of, nodes), key=lambda span: span.start)
         return Entity(
             index,
-            name,
+            main_name if aliased else name,
             mentions,
             best,
             self._type([node % self._size for node in nodes if node < 2 * self._size], speaks),
@@ -76,6 +82,8 @@ class Namer:
         return first[usual]
 
     def _type(self, rows: list[int], speaks: bool) -> str:
+        if listed := next(filter(None, (self._table.traits[row].term_type for row in rows)), None):
+            return listed
         if len(rows) == 1 and not speaks and self._facts[rows[0]] & TYPES == TYPES:
             return ENTITY_TYPES[self._types[rows[0]]] if self._types[rows[0]] >= 0 else "thing"
         possible = TYPES

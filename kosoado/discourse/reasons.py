@@ -122,7 +122,7 @@ class Explainer:
         shortlist = chosen.ranking.shortlist.take(chosen.rows[links])
         roles = np.array([task.roles.index(role) for role in shortlist.role])
         anaphors = np.unique(shortlist.anaphor)
-        pairs = Pairs.gather(table, anaphors, task.candidates(table, anaphors), task.exophors)
+        pairs = Pairs.gather(table, anaphors, scorer.widened(task).candidates(table, anaphors), task.exophors)
         scored = scorer.score(task, pairs, self._embedded)
         keys = pair_keys(pairs.anaphor, pairs.candidate)
         ours, theirs = (

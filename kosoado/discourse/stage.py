@@ -16,6 +16,7 @@ from kosoado.discourse.methods import Method
 from kosoado.discourse.parties import ROLES_OF, Parties
 from kosoado.discourse.reasons import Explainer, Reasons, plain_reason
 from kosoado.discourse.selection import Chosen
+from kosoado.discourse.terms import BY_DICTIONARY, aliases
 from kosoado.discourse.turns import Turns
 from kosoado.discourse.utterances import Odds, Utterances
 from kosoado.discourse.vetoes import Vetoes
@@ -45,6 +46,7 @@ class Discourse:
         self._turns = Turns(self._table, self.entities, conventions.bare_name)
         self._utterances = Utterances(self._table, self.entities, self._turns, conventions)
         self._vetoes = Vetoes(reading.scorer, self.entities)
+        self._aliases = {row: other for row, other in aliases(self._table).items() if row not in self._turns.named}
         self._likeliest = np.zeros(len(self._table.rows))  # of each noun's antecedents in the text
         self._certainty = np.ones(len(self._table.rows))  # that a pronoun is the entity that it joined
         self.decisions: list[Decision] = []
@@ -58,7 +60,7 @@ class Discourse:
     def choices(self) -> Iterator[Chosen]:
         """In parts, so that a long document's features are never all in memory."""
         table, role = self._table, self._reading.shortlist.role
-        joiner = Joiner(table, self.entities, self._vetoes, self._conventions, {*self._turns.named})
+        joiner = Joiner(table, self.entities, self._vetoes, self._conventions, {*self._turns.named, *self._aliases})
         yield from self._mentions(joiner, np.flatnonzero(role == Role.DIRECT))
         yield from self._speakers(joiner, np.flatnonzero(np.isin(role, [*PARTIES])))
         self._settle(joiner)
@@ -85,6 +87,10 @@ class Discourse:
             self.decisions.append(
                 Decision(row, Role.DIRECT, label, BY_LABEL, reasons=self._reason("a speaker's label has this name"))
             )
+        for row, earlier in self._aliases.items():
+            self.entities.join(row, earlier)
+            reasons = self._reason("the dictionary makes them one entity")
+            self.decisions.append(Decision(row, Role.DIRECT, earlier, BY_DICTIONARY, reasons=reasons))
         likely = self._reading.shortlist.take(rows).likely_links()
         referents = Referents(self._conventions.referents(self._table, likely.anaphor, likely.candidate))
         for ranked in self._method.choose(self._reading, self._settings, rows, referents):

@@ -10,7 +10,9 @@ from kosoado.rules.compiling import Condition
 from kosoado.scoring.scorer import Scorer
 
 # A veto of where a mention stands, or of its particle, says nothing of the entity's other mentions.
-_IDENTITY = frozenset("word lemma list class category domain name animacy gender number noun pronoun".split())
+_IDENTITY = frozenset(
+    "word lemma list class category domain name animacy gender number noun pronoun spelt term term_type".split()
+)
 _FIRST, _LATEST = 8, 24  # mentions of an entity that are tried
 
 
@@ -56,4 +58,4 @@ def _is_of_identity(condition: Condition, *, of_candidate: bool = False) -> bool
         return key in _IDENTITY
     if key == "not":
         return bool(operand[0] == "anaphor")
-    return key == "anaphor" or (key == "candidate" and _is_of_identity(operand, of_candidate=True))
+    return key in ("anaphor", "entity") or (key == "candidate" and _is_of_identity(operand, of_candidate=True))

@@ -36,7 +36,7 @@ def _link_faults(rule: Rule, probe: Probe, rows: np.ndarray, candidate: int | No
     found: list[tuple[int, int]] = []
     for task, rules in probe.scorer.rules.items():
         if rule in rules.rules and len(anaphors := rows[task.anaphors(probe.table)[rows]]):
-            for pairs in task.pairs(probe.table, anaphors):
+            for pairs in probe.scorer.widened(task).pairs(probe.table, anaphors):
                 is_covered = (pairs.candidate != Exophor.NONE) | (
                     rules.fired(probe.conditions, pairs)[:, rules.rules.index(rule)] > 0
                 )

@@ -13,6 +13,7 @@ COLUMNS = (
     *("id", "sentence", "kind", "anaphor", "anaphor_start", "anaphor_end", "predicate", "role"),
     *("filler", "filler_start", "filler_end", "exophor", "entity", "entity_name", "negated", "score"),
 )
+_FOR_REVIEW = "correct"  # left empty, for `train` to read once it is filled in
 _FORMULA = re.compile(r"^(?=\s*[=+\-@＝＋－＠])")
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
@@ -38,16 +39,16 @@ def records_of(result: Findings) -> list[dict[str, Any]]:
 
 
 def _column(name: str) -> str:
-    return f"meta_{name}" if name in COLUMNS else name
+    return f"meta_{name}" if name in (*COLUMNS, _FOR_REVIEW) else name
 
 
 def header(options: Formatting, *, is_csv: bool = False) -> str:
     """Excel reads a CSV file as UTF-8 only after a byte order mark."""
-    return "\ufeff" * is_csv + rows_of([[*COLUMNS, *map(_column, options.columns)]], is_csv=is_csv)
+    return "\ufeff" * is_csv + rows_of([[*COLUMNS, *map(_column, options.columns), _FOR_REVIEW]], is_csv=is_csv)
 
 
 def write(result: Findings, wording: Wording, options: Formatting, *, is_csv: bool = False) -> str:
-    columns = *COLUMNS, *map(_column, options.columns)
+    columns = *COLUMNS, *map(_column, options.columns), _FOR_REVIEW
     return rows_of((map(record.get, columns) for record in records_of(result)), is_csv=is_csv)
 
 

@@ -187,7 +187,7 @@ class Table:
 
     def _listed_by_user(self) -> Column:
         is_own = self.entries.map(lambda entries: any(not is_shipped(entry.file) for entry in entries))
-        return Column(is_own, [False, True])
+        return Column(is_own | self.flag("term_type"), [False, True])
 
     def in_sentences(self) -> Iterator[tuple[Sentence, Phrase]]:
         return ((sentence, phrase) for sentence in self.sentences for phrase in sentence.phrases)

@@ -45,12 +45,7 @@ def _listings(path: Path) -> Iterator[Listing]:
         if len(term) > LONGEST_NOUN or "\n" in term + same_as or "\t" in term:
             cause = f"a term is one line of up to {LONGEST_NOUN} letters; check the row's quotation marks"
             raise rule_error(path, line, None, cause)
-        if (
-            not (kind or same_as)
-            and term.endswith(ENTITY_TYPES)
-            and term.split()[-1] in TYPES
-            and len(term.split()) > 1
-        ):
+        if not (kind or same_as) and term.partition(" ")[2].strip() in ENTITY_TYPES:
             raise rule_error(path, line, None, "put a tab between the term and its type, and not spaces")
         if term:
             yield Listing(term, same_as or term, _TYPES[kind], line)

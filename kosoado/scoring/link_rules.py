@@ -1,13 +1,15 @@
 """The rules on (anaphor, candidate) pairs, with their learnt weights."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from kosoado.core.terms import Exophor
 from kosoado.models.matrix import Matrix
-from kosoado.phrases.pairs import Pairs
-from kosoado.rules.compiling import Rule
+from kosoado.phrases.candidates import latest
+from kosoado.phrases.pairs import Found, Pairs
+from kosoado.rules.compiling import Condition, Rule
 from kosoado.scoring.conditions import Conditions
 from kosoado.scoring.rule_weights import RuleWeights, edits, learnt_weights, values_of
 from kosoado.scoring.tasks import Task
@@ -45,9 +47,29 @@ class LinkRules:
             fired[index] = conditions.of_pairs(rule.when, pairs) & (is_link | _names_none(rule.when))
         return fired.T
 
+    def named_candidates(self, conditions: Conditions, anaphors: np.ndarray) -> Iterator[Found]:
+        """The nearest mention of each entity that a rule favours, however far away: an earlier one if there is any."""
+        table = conditions.table
+        for rule in (rule for rule in self.rules if values_of(rule)[0] > 0):
+            for name in _entities_in(rule.when):
+                tests = [conditions.of_phrases(test)[anaphors] for key, test in rule.when[1] if key == "anaphor"]
+                own = anaphors[np.all([anaphors >= 0, *tests], 0)]
+                mentions = np.flatnonzero(table.is_spelt(name) & table.is_noun)
+                yield (earlier := latest(table, own, mentions, own, 1))
+                others = np.setdiff1d(own, earlier[0])
+                later = np.append(mentions, -1)[np.searchsorted(mentions, others, "right")]
+                yield others, np.where(table.document[later] == table.document[others], later, -1)
+
     def verdicts(self, fired: np.ndarray) -> Verdicts:
         learnt, edited, by_hand, vetoes = np.hsplit(fired @ Matrix(np.hstack(self.figures)), len(self.figures))
         return Verdicts(learnt, edited, by_hand, vetoes > 0)
+
+
+def _entities_in(condition: Condition) -> list[str]:
+    key, operand = condition
+    if key in ("all", "any"):
+        return [name for part in operand for name in _entities_in(part)]
+    return operand if key == "entity" else []
 
 
 def _names_none(condition: list[object]) -> bool:

@@ -9,7 +9,8 @@ from kosoado.core.arrays import log_softmax, look_up, per_group
 from kosoado.core.batching import slices
 from kosoado.core.terms import Exophor, Role
 from kosoado.models.encoding import Encoding
-from kosoado.phrases.pairs import Pairs
+from kosoado.phrases.pairs import Found, Pairs
+from kosoado.phrases.table import Table
 from kosoado.scoring import classifier
 from kosoado.scoring.adaptation import Adaptation
 from kosoado.scoring.classifier import Classifier, PhraseFeatures, Rows
@@ -54,6 +55,14 @@ class Scorer:
         columns = self._phrase_features(self.table)
         return {model: model.read(self.table, columns) for model in dict.fromkeys(self.models.values())}
 
+    def widened(self, task: Task) -> Task:
+        """With the candidates that the user's rules add."""
+
+        def candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
+            return [*task.candidates(table, anaphors), *self.rules[task].named_candidates(self.conditions, anaphors)]
+
+        return task._replace(candidates=candidates)
+
     def features(self, task: Task, pairs: Pairs) -> Features:
         return task.features(pairs)
 
@@ -97,7 +106,7 @@ class Scorer:
         parts = [
             self._shortlist(task, pairs, self.score(task, pairs, embedded), encoding, outcome, adaptation)
             for task in self.rules
-            for pairs in task.pairs(self.table)
+            for pairs in self.widened(task).pairs(self.table)
         ]
         return Shortlist.joined(parts), outcome
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kosoado.core.errors import InputError
 from kosoado.core.files import ending_of
 from kosoado.core.gold import Gold
-from kosoado.core.terms import EXOPHORS, SPECIALS, Exophor
+from kosoado.core.terms import EXOPHORS, PARTIES, SPECIALS
 from kosoado.core.text import fold
 from kosoado.inputs.sources import Source, files_of, sources_of
 from kosoado.inputs.tables import Columns, delimited_rows, named_rows, sheets_of
@@ -21,7 +21,7 @@ _ANSWERS: dict[str, dict[str, str]] = {
     **{name: {"exophor": name} for name in SPECIALS},
     **{name: {"exophor": exophor.label} for exophor, name in EXOPHORS.items()},
     **{name: {"exophor": "none"} for name in ("outside", "なし", "-")},
-    **{party.label: {"party": party.label} for party in (Exophor.SPEAKER, Exophor.ADDRESSEE)},
+    **{party.label: {"party": party.label} for party in PARTIES},
 }
 _AGREEMENTS = ("ok", "○", "〇", "✓")
 _NEEDED = 7  # of the columns

@@ -5,9 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from kosoado.core.arrays import of
+from kosoado.core.terms import ENTITY_TYPES
 from kosoado.phrases.table import Table
 
 _ANIMACIES = ("", "animate", "inanimate", "organisation", "either")
+_OF_TERMS = dict.fromkeys(ENTITY_TYPES, "inanimate") | {"person": "animate", "organization": "organisation"}
 _GENDERS = ("", "m", "f")
 _NAME_GENDERS = {"hi/masculine-names": 1, "hi/feminine-names": 2}
 
@@ -18,6 +20,7 @@ class HindiTable(Table):
         is_noun = self.is_noun & ~is_pronoun
         named, given = _given_names(self)
         verdicts = [
+            *((is_noun & self["term_type"].isin(kind), animacy) for kind, animacy in _OF_TERMS.items()),
             (is_noun & self.is_listed("hi/inanimate-nouns"), "inanimate"),
             (is_noun & self.is_listed("hi/organisations"), "organisation"),
             (is_noun & (self.is_listed("hi/animate-nouns", *_NAME_GENDERS) | (given > 0)), "animate"),

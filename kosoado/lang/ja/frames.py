@@ -6,6 +6,7 @@ from kosoado.core.document import VERBAL, Phrase, Sentence, Traits
 from kosoado.core.text import Mapped, fold
 from kosoado.db.examples import AGENT, ANY, EVERY_PREDICATE, MARKERS, Slot
 from kosoado.knowledge.counting import Compound, Example
+from kosoado.knowledge.thesaurus import Thesaurus
 from kosoado.knowledge.usage import Use
 from kosoado.lang.ja.lists import CASE_SLOTS, EMPTY_NOUNS, LISTS
 from kosoado.lang.ja.sentences import Segment, widen
@@ -22,6 +23,14 @@ def noun_key(traits: Traits, name: str) -> str:
     if traits.term or (traits.category and traits.subpos not in _NAMED):
         return traits.lemma
     return _NAME_KINDS.get(name) or (not traits.suffix and _NAMED.get(traits.subpos)) or traits.lemma
+
+
+def noun_id(thesaurus: Thesaurus, traits: Traits, name: str) -> int:
+    """A term that no corpus has is like any name of its type."""
+    key = noun_key(traits, name)
+    if traits.term_type and key not in thesaurus.ids:
+        key = _NAME_KINDS.get(LISTS["term_types"][traits.term_type]["name"], key)
+    return thesaurus.id_of(key)
 
 
 def is_agent(traits: Traits, name: str) -> bool:

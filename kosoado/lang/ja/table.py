@@ -8,7 +8,7 @@ from kosoado.core.arrays import of
 from kosoado.core.columns import Column
 from kosoado.core.document import Sentence
 from kosoado.core.terms import ADJUNCTS, ROLES, Role
-from kosoado.lang.ja.frames import compound_keys, is_agent, noun_key
+from kosoado.lang.ja.frames import compound_keys, is_agent, noun_id
 from kosoado.lang.ja.lists import CASE_SLOTS, EMPTY_NOUNS, LISTS
 from kosoado.phrases.table import Table
 
@@ -94,7 +94,7 @@ class JapaneseTable(Table):
 
     @cached_property
     def noun_id(self) -> np.ndarray:
-        return self.named.map(lambda named: self.knowledge.thesaurus.id_of(noun_key(*named)) if named[0].noun else 0)
+        return self.named.map(lambda named: noun_id(self.knowledge.thesaurus, *named) if named[0].noun else 0)
 
     @cached_property
     def overt_slot(self) -> np.ndarray:
