@@ -19,7 +19,6 @@ from typing import Any
 
 from kosoado import Resolver
 
-METHODS = ("classic", "full")
 LETTERS = "カキクケコサシスタチツテトナニハフマミムラリルレロガグザジダドバビブパピプ"
 SETTINGS = {
     "wo": [
@@ -45,7 +44,7 @@ def invented() -> str:
     return "".join(chance.choices(LETTERS, k=chance.randint(3, 4))) + chance.choice("ンルトス")
 
 
-def jargon(scratch: Path, _: Path | None) -> None:
+def jargon(scratch: Path, methods: list[str], _: Path | None) -> None:
     """Each invented verb always takes one invented noun. Its rival is as common, with another verb."""
     corpus, cases = [], []
     for role, uses in product(SETTINGS, (5, 20) * 6):
@@ -63,7 +62,7 @@ def jargon(scratch: Path, _: Path | None) -> None:
                 cases.append((text.format(*nouns, verb), role, noun, ("all", role, order, f"{uses} uses")))
     (scratch / "corpus.txt").write_text("\n".join(corpus), "utf-8")
     kosoado("kb", "build", scratch / "kb", scratch / "corpus.txt", "--jobs", 1)
-    for method, kb in product(METHODS, (None, scratch / "kb")):
+    for method, kb in product(methods, (None, scratch / "kb")):
         right, total = Counter[str](), Counter[str]()
         results = Resolver(kb=kb, method=method).resolve_many(text for text, *_ in cases)
         for (text, role, noun, groups), result in zip(cases, results, strict=True):
@@ -121,7 +120,7 @@ def log_entry() -> Label:
     )
 
 
-def corrections(scratch: Path, general: Path | None) -> None:
+def corrections(scratch: Path, methods: list[str], general: Path | None) -> None:
     """Twenty corrections of one kind, and thirty other cases of it."""
     kinds: tuple[Callable[[], Label], ...] = (recipe, approval, log_entry)
     for kind in kinds:
@@ -131,7 +130,7 @@ def corrections(scratch: Path, general: Path | None) -> None:
         start, kb = time.perf_counter(), scratch / kind.__name__
         kosoado("train", kb, scratch / "train.jsonl")
         print(kind.__name__, f"trained in {time.perf_counter() - start:.0f} s")
-        for method, gold in product(METHODS, filter(None, (scratch / "test.jsonl", general))):
+        for method, gold in product(methods, filter(None, (scratch / "test.jsonl", general))):
             after = json.loads(kosoado("evaluate", gold, "--kb", kb, "--method", method))
             names = [name for name in ("labelled_arguments", "arguments", "zero") if name in after]
             print(" ", method, gold.name, {name: (after["shipped"][name], after[name]) for name in names}, flush=True)
@@ -141,6 +140,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("what", choices=["jargon", "corrections"])
     parser.add_argument("--general", type=Path, help="labels of ordinary text, on which to measure the loss")
+    parser.add_argument("--methods", nargs="+", default=["classic", "full"])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        {"jargon": jargon, "corrections": corrections}[options.what](Path(folder), options.general)
+        {"jargon": jargon, "corrections": corrections}[options.what](Path(folder), options.methods, options.general)
