@@ -83,7 +83,7 @@ def test_records(full):
 def test_a_cell_never_turns_into_a_formula(classic, name):
     result = classic.resolve({"id": name, "text": TARO})
     rows = list(csv.reader(io.StringIO(result.write("tsv")), csv.excel_tab))
-    assert [len(row) for row in rows] == [len(tsv.COLUMNS)] * len(result.links)
+    assert [len(row) for row in rows] == [len(tsv.COLUMNS) + 1] * len(result.links)
     assert not any(cell.strip().startswith(tuple("=+-@＝")) for row in rows for cell in row)
 
 

@@ -86,12 +86,12 @@ def test_jsonl_in_hindi(hindi):
 def test_tsv(japanese, hindi):
     assert cells(FORMATS["tsv"].header(Formatting()) + japanese.write("tsv") + hindi.write("tsv")) == [
         "id|sentence|kind|anaphor|anaphor_start|anaphor_end|predicate|role"
-        "|filler|filler_start|filler_end|exophor|entity|entity_name|negated|score",
-        "a|0|zero|買った|2|5|買う|ga||||author|||false|0.7",
-        "a|0|argument|買った|2|5|買う|wo|本|0|1||0|本|false|0.99",
-        "a|1|direct|それ|6|8|||本|0|1||0|本||0.9",
-        "a|2|zero|売った|13|16|売る|wo|本|0|1||0|本|false|0.85",
-        "|1|direct|उसने|11|15|||लड़का|0|5||0|लड़का||0.9",
+        "|filler|filler_start|filler_end|exophor|entity|entity_name|negated|score|correct",
+        "a|0|zero|買った|2|5|買う|ga||||author|||false|0.7|",
+        "a|0|argument|買った|2|5|買う|wo|本|0|1||0|本|false|0.99|",
+        "a|1|direct|それ|6|8|||本|0|1||0|本||0.9|",
+        "a|2|zero|売った|13|16|売る|wo|本|0|1||0|本|false|0.85|",
+        "|1|direct|उसने|11|15|||लड़का|0|5||0|लड़का||0.9|",
     ]
 
 
