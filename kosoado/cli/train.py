@@ -115,6 +115,7 @@ def _are_corrections(training: Training) -> bool:
 
 
 def _report_corrections(folder: Folder, training: Training) -> None:
+    from kosoado.discourse.methods import METHODS
     from kosoado.evaluation import reports
     from kosoado.evaluation.metrics import percent
     from kosoado.output.pretty import aligned
@@ -129,7 +130,7 @@ def _report_corrections(folder: Folder, training: Training) -> None:
     print(*aligned([["your labels, each held out", "before", "after", "items"], *rows]), sep="\n", file=sys.stderr)
     if lost := max(own["all"] - own["reachable"] for own in training.tallies.values()):
         common.complain(f"{lost} of the answers are vetoed, or are not candidates: a rule with `entity` can add one")
-    for method in ("full", "classic") if training.dev else ():
+    for method in METHODS if training.dev else ():
         sides = {f"dev, {method}, before": folder, "after": training.folder}
         common.report_figures(
             {name: reports.figures(training.dev, Engines.open(own, method)) for name, own in sides.items()}

@@ -18,10 +18,9 @@ from kosoado.training.maxent import Anchor, fit_maxent
 from kosoado.training.questions import Questions, groups_of, questions_of
 
 _PENALTY = 0.3
-_ANCHOR_WEIGHT = 1.0
 _FOLDS = 4
 _LEAST_WEIGHT = 0.002
-_STEPS = 60
+_STEPS = 40
 
 
 class Fitted(NamedTuple):
@@ -52,28 +51,32 @@ def _ordinary_texts(engine: Engine) -> list[Labelled]:
 
 def _layer(own: list[Questions], others: list[Questions], tally: Counter[str]) -> Layer:
     ours, theirs = (_names([cues(part.pairs) for part in own]) for cues in (anaphor_cues, candidate_cues))
-    features = _features(own, ours, theirs)
-    used = np.unique(features.indices)
-    features, groups = features[:, used], groups_of(own)
+    features, groups = _features(own, ours, theirs), groups_of(own)
     scores, right = (np.concatenate([getattr(part, name) for part in own]) for name in ("scores", "right"))
-    anchor = None
-    if others:
-        offsets = np.concatenate([part.scores for part in others])
-        anchor = Anchor(_features(others, ours, theirs)[:, used], groups_of(others), offsets, _ANCHOR_WEIGHT)
+    of_others = _features(others, ours, theirs) if others else None
+    is_telling = right.copy()  # only an answer's cues, and its strongest rival's, get a weight
+    is_telling[best_rows(np.where(right, -np.inf, scores), groups)] = True
 
-    def fitted(rows: np.ndarray) -> np.ndarray:
-        return fit_maxent(features, groups, right & rows, penalty=_PENALTY, offsets=scores, anchor=anchor, steps=_STEPS)
+    def fitted(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Columns, and their weights."""
+        used, anchor = np.unique(features[is_telling & rows].indices), None
+        if of_others is not None:
+            anchor = Anchor(of_others[:, used], groups_of(others), np.concatenate([part.scores for part in others]))
+        return used, fit_maxent(
+            features[:, used], groups, right & rows, penalty=_PENALTY, offsets=scores, anchor=anchor, steps=_STEPS
+        )
 
     folds, held_out = _folds(own, groups), scores.astype(float)
     for fold in np.unique(folds):
-        held_out += (folds == fold) * (features @ fitted(folds != fold))
+        used, weights = fitted(folds != fold)
+        held_out += (folds == fold) * (features[:, used] @ weights)
     tally["reachable"] += len(np.unique(groups[per_group(np.logical_or, right, groups)]))
     tally.update(
         {when: int(right[best_rows(each, groups)].sum()) for when, each in (("before", scores), ("after", held_out))}
     )
     layer: Layer = {}
     names = list(ours), list(theirs)
-    for column, weight in zip(used.tolist(), fitted(np.ones(len(groups), bool)).tolist(), strict=True):
+    for column, weight in zip(*(each.tolist() for each in fitted(np.ones(len(groups), bool))), strict=True):
         if abs(weight) >= _LEAST_WEIGHT:
             layer.setdefault(names[0][column // len(theirs)], {})[names[1][column % len(theirs)]] = round(weight, 3)
     return layer

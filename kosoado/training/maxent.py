@@ -14,7 +14,6 @@ class Anchor(NamedTuple):
     features: sparse.csr_array
     groups: np.ndarray
     offsets: np.ndarray
-    importance: float
 
 
 def fit_maxent(
@@ -40,7 +39,7 @@ def fit_maxent(
     features, groups, right = features[usable], groups[usable], right[usable]
     scale = np.ones(len(groups)) if importance is None else importance[usable]
     starts, base = group_starts(groups), 0 if offsets is None else offsets[usable]
-    anchored = anchor.importance * np.exp(log_softmax(anchor.offsets.astype(float), anchor.groups)) if anchor else 0
+    anchored = np.exp(log_softmax(anchor.offsets.astype(float), anchor.groups)) if anchor else 0
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         probabilities = np.exp(log_softmax(features @ weights + base, groups)) + 1e-300
@@ -51,7 +50,7 @@ def fit_maxent(
         if anchor:
             moved = log_softmax(anchor.features @ weights + anchor.offsets, anchor.groups)
             value -= anchored @ moved
-            gradient += anchor.features.T @ (anchor.importance * np.exp(moved) - anchored)
+            gradient += anchor.features.T @ (np.exp(moved) - anchored)
         return value, gradient + penalty * change
 
     return np.asarray(optimize.minimize(loss, centre, jac=True, method="L-BFGS-B", options={"maxiter": steps}).x)
