@@ -28,7 +28,7 @@ from kosoado.scoring.tasks import Task
 from kosoado.syntax.parser import Grammar
 
 
-def split_sentences(text, _):
+def split_sentences(text, *_):
     """A sentence is a noun and its verb. It comes with its phrases, so no parser is loaded."""
     for match in re.finditer(r"(\w+) (\w+)(\.)", text):
         noun = Traits(word=match[1], lemma=match[1], noun=True, pronoun="third" if match[1] == "Αυτός" else "")
@@ -115,7 +115,7 @@ def test_its_link_is_explained(result):
 def test_it_is_written_in_each_format(result):
     [entity] = json.loads(result.write("jsonl"))["entities"]
     assert (entity["name"], [mention["start"] for mention in entity["mentions"]]) == ("Νίκος", [0, 26])
-    assert result.write("tsv") == f"\t2\tdirect\tΑυτός\t26\t31\t\t\tΝίκος\t0\t5\t\t0\tΝίκος\t\t{SCORE}\n"
+    assert result.write("tsv") == f"\t2\tdirect\tΑυτός\t26\t31\t\t\tΝίκος\t0\t5\t\t0\tΝίκος\t\t{SCORE}\t\n"
     assert re.findall(r"\n1\t(\w+).*Entity=\(d1e0-thing-1\)", result.write("conllu")) == ["Νίκος", "Αυτός"]
     assert re.findall(r'lang="el"|rule he-is-a-man', result.write("html")) == ['lang="el"', "rule he-is-a-man"]
 
