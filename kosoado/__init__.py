@@ -7,12 +7,16 @@ from kosoado.core.findings import Entity, Link, NounPhrase, Span, Utterance
 
 if TYPE_CHECKING:
     from kosoado.documents import read_documents
+    from kosoado.output.chunks import Chunk
+    from kosoado.output.events import Event
     from kosoado.resolver import Resolver
     from kosoado.result import Result
 
 __version__ = "0.2.0"
 __all__ = [
+    "Chunk",
     "Entity",
+    "Event",
     "InputError",
     "KnowledgeError",
     "KosoadoError",
@@ -32,6 +36,10 @@ def __getattr__(name: str) -> object:
         import kosoado.resolver
 
         return getattr(kosoado.resolver, name)
+    if name in ("Chunk", "Event"):
+        import kosoado.result
+
+        return getattr(kosoado.result, name)
     if name == "read_documents":
         from kosoado.documents import read_documents
 

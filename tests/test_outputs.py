@@ -7,7 +7,7 @@ from conftest import TARO
 from rich.cells import cell_len
 
 from kosoado.core.document import Traits
-from kosoado.lang.hi.edits import inflect
+from kosoado.lang.hi.inflection import inflect
 from kosoado.output import tsv
 from kosoado.output.formatting import Formatting
 

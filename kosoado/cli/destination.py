@@ -17,10 +17,15 @@ from kosoado.output.formats import BY_ENDING, FORMATS, FormatName
 from kosoado.output.formatting import Formatting
 
 type Pieces = Iterable[tuple[File | None, str]]
+_EVENT_TABLES: dict[str, FormatName] = {".tsv": "events-tsv", ".csv": "events-csv"}
+# Each is in the first line of one of the formats that can also be read.
+_OUR_KEYS = (b'"noun_phrases": [', b"anaphor_start", b'"headings": [', b'"spans": {"predicate"', b"patient_score")
 
 
-def format_of(output: Path | None) -> FormatName:
+def format_of(output: Path | None, asked: FormatName | None = None) -> FormatName:
     ending = ending_of(output) if output else ""
+    if asked:
+        return _EVENT_TABLES.get(ending, asked) if asked == "events" else asked
     if ending and ending not in BY_ENDING:
         raise InputError(f"no format is known by the ending of {output}: add --to, or use {', '.join(BY_ENDING)}")
     return BY_ENDING.get(ending, "pretty")
@@ -53,7 +58,7 @@ def without_output(files: Iterable[File], output: Path | None, skipped: list[tup
 def _is_our_output(path: Path) -> bool:
     with open_bytes(path) as stream:
         first = stream.readline(1 << 26)
-    return not first or b'"noun_phrases": [' in first or b"anaphor_start" in first
+    return not first or any(key in first for key in _OUR_KEYS)
 
 
 def write_stream(

@@ -22,8 +22,9 @@ from kosoado.core.workers import mapped
 from kosoado.inputs.reading import Markup
 from kosoado.inputs.sources import TABLES, File, Kind, Problem, Source, files_of, sources_of
 from kosoado.inputs.tables import Columns
-from kosoado.output.formats import FormatName
+from kosoado.output.formats import FORMATS, FormatName
 from kosoado.output.formatting import Formatting
+from kosoado.output.passages import UNITS
 
 
 def _known_language(code: str | None) -> str | None:
@@ -32,6 +33,14 @@ def _known_language(code: str | None) -> str | None:
     if code and code not in LANGUAGES:
         raise typer.BadParameter(f"choose from {', '.join(LANGUAGES)}")
     return code
+
+
+def _chunk_size(size: str | None) -> str | int:
+    if size and size.isdecimal() and int(size):
+        return int(size)
+    if size not in (None, *UNITS):
+        raise typer.BadParameter("choose sentence, paragraph or a number of characters from 1", param_hint="--chunk")
+    return size or "paragraph"
 
 
 def resolve(
@@ -47,6 +56,10 @@ def resolve(
     column: common.Column = None,
     id_column: Annotated[str | None, typer.Option(metavar="NAME", help="A table's column of ids.")] = None,
     to: Annotated[FormatName | None, typer.Option(help="By default, told by -o's ending, or else pretty.")] = None,
+    chunk: Annotated[
+        str | None,
+        typer.Option(metavar="sentence|paragraph|N", help="With --to chunks. N is characters; by default, paragraph."),
+    ] = None,
     output: Annotated[
         str | None,
         typer.Option("-o", "--output", metavar="FILE", help="Write to this file; or with --to text, into this folder."),
@@ -82,7 +95,9 @@ def resolve(
     output = None if output in (None, "-") else output
     target = Path(output) if output else None
     has_folder = any(path.is_dir() for path in paths)
-    to = to or format_of(target)
+    to = format_of(target, to)
+    if chunk and to != "chunks":
+        raise InputError("--chunk says how --to chunks cuts the text: add --to chunks")
     is_by_file = bool(
         target
         and output
@@ -105,9 +120,9 @@ def resolve(
         else [(None, Source("text", text, "the text", markup=kind if kind in get_args(Markup) else None))],
         ((file, source) for file in files for source in sources_of(file, encoding, columns, skipped)),
     )
-    sources, cells = _with_columns(sources, files, encoding, columns) if to in ("tsv", "csv") else (sources, ())
+    sources, cells = _with_columns(sources, files, encoding, columns) if FORMATS[to].has_cells else (sources, ())
     is_alone = len(files) + (text is not None) == 1 and not has_folder and all(file.is_one_document for file in files)
-    options = Formatting(1, is_alone, threshold, author, reader, cells, shows_all=shows_all)
+    options = Formatting(1, is_alone, threshold, author, reader, cells, shows_all=shows_all, chunk=_chunk_size(chunk))
     resolver = {"kb": kb, "method": method, "property_scoring": property_scoring}
     job = Job(
         resolver, {"lang": lang, "lines": lines, "markup": "text"}, explain or to == "html", to, options, is_by_file

@@ -30,6 +30,15 @@ class Run(NamedTuple):
 class Block(NamedTuple):
     start: int  # in the prose
     kind: Literal["heading", "item", "cell"]
+    level: int = 0  # of a heading, from 0 for the title; of a cell, its column
+
+
+class Listing(NamedTuple):
+    """A code block, which is no part of the prose."""
+
+    start: int  # in the input
+    end: int
+    text: str
 
 
 class Turn(NamedTuple):
@@ -51,6 +60,7 @@ class Prose:
     escape: Callable[[str], str] = str  # makes text safe to put into what lies under
     joins_lines: bool = False  # a line break in a block is only a wrap
     markup: str = ""  # the format of what it leaves out, if that is markup that a reader never sees
+    listings: Sequence[Listing] = ()
 
     @property
     def source(self) -> str:
@@ -99,10 +109,13 @@ class Prose:
         first, last = self._below(start, max(end, start + 1))
         return self.under.edit(first, last if end > start else first, self.escape(text))
 
-    def kind_at(self, offset: int) -> str:
+    def block_at(self, offset: int) -> Block | None:
         begun = bisect_right(self.blocks, offset, key=lambda block: block.start)
         is_inside = begun and self.text.find(BREAK, self.blocks[begun - 1].start, offset) < 0
-        return self.blocks[begun - 1].kind if is_inside else "paragraph"
+        return self.blocks[begun - 1] if is_inside else None
+
+    def kind_at(self, offset: int) -> str:
+        return block.kind if (block := self.block_at(offset)) else "paragraph"
 
     def are_adjacent(self, first: int, second: int) -> bool:
         """Whether two offsets are in one block, or in one and the next."""

@@ -14,6 +14,7 @@ from kosoado.core.prose import Prose
 from kosoado.core.terms import CASES, Exophor, LocationClass
 from kosoado.evaluation.inoue import cross_validate
 from kosoado.evaluation.metrics import Scores, percent
+from kosoado.evaluation.restoring import restoring
 from kosoado.lang import FRAMING, LANGUAGES, segment
 from kosoado.lang.hi.grammar import GRAMMAR
 from kosoado.output.rewriting import THRESHOLD
@@ -47,10 +48,10 @@ def figures(golds: Sequence[Gold], engines: Engines) -> Report:
 
 
 def rewriting(golds: Sequence[Gold], engines: Engines) -> Report:
-    """For each threshold: the share of edits whose filler is right, and of the places that could be edited that are."""
+    """What is restored by default; then for each threshold that again, and the share of edits whose filler is right."""
     results = _resolved(golds, engines)
     report = {}
-    for threshold in sorted({0, 0.5, 0.7, 0.9, THRESHOLD}):
+    for threshold in sorted({0, 0.5, 0.7, 0.8, 0.9, THRESHOLD}):
         scores, edits = Scores(), 0
         for gold, result in zip(golds, results, strict=True):
             made = result.rewrite(threshold=threshold).edits
@@ -62,8 +63,8 @@ def rewriting(golds: Sequence[Gold], engines: Engines) -> Report:
             "edits": edits,
             "judged": len(scores.verdicts),
             "right": percent(right, len(scores.verdicts)),
-        }
-    return {
+        } | restoring(zip(golds, results, strict=True), threshold)
+    return restoring(zip(golds, results, strict=True)) | {
         threshold: row | {"coverage": percent(row["edits"], report["0"]["edits"])} for threshold, row in report.items()
     }
 

@@ -11,6 +11,7 @@ from kosoado.core.prose import (
     NOUN_OPENS,
     NOWHERE,
     Block,
+    Listing,
     Offsets,
     Prose,
     Run,
@@ -38,6 +39,7 @@ class Builder:
         self.locks = 0  # while above 0, nothing that is added may be edited
         self.length = 0
         self.blocks: list[Block] = []
+        self._listings: list[Listing] = []
         self._pieces: list[str] = []
         self._runs: list[Run] = []
         self._turns: list[Turn] = []
@@ -77,6 +79,10 @@ class Builder:
             self.put(NOUN_OPENS + text + NOUN_CLOSES, start, end)
             self.locks -= 1
 
+    def listing(self, start: int, end: int, text: str) -> None:
+        if text.strip():
+            self._listings.append(Listing(*self.under.in_source(start, end), text.strip("\r\n")))
+
     @property
     def last_line(self) -> str:
         return "".join(piece[-20:] for piece in self._pieces[-8:]).rpartition("\n")[2].strip()
@@ -111,7 +117,15 @@ class Builder:
         turns = [turn._replace(start=moved(turn.start), end=moved(turn.end)) for turn in under.turns]
         blocks = sorted([*(block._replace(start=moved(block.start)) for block in under.blocks), *self.blocks])
         traits.setdefault("joins_lines", under.joins_lines)
-        return Prose(text, under, self._runs, turns or self._turns, blocks, **traits)
+        return Prose(
+            text,
+            under,
+            self._runs,
+            turns or self._turns,
+            blocks,
+            listings=sorted([*under.listings, *self._listings]),
+            **traits,
+        )
 
 
 def line_starts(text: str) -> list[int]:

@@ -14,8 +14,8 @@ BLOCKS = frozenset(
     "figure footer form h1 h2 h3 h4 h5 h6 header hr html legend li main nav ol option p pre section summary table "
     "tbody td tfoot th thead title tr ul".split()
 )
-_HEADINGS = frozenset("h1 h2 h3 h4 h5 h6 title".split())
-_KINDS: dict[str, Any] = dict.fromkeys(_HEADINGS, "heading") | {"li": "item", "dd": "item", "td": "cell", "th": "cell"}
+_LEVELS = {name: level for level, name in enumerate("title h1 h2 h3 h4 h5 h6".split())}
+_KINDS: dict[str, Any] = dict.fromkeys(_LEVELS, "heading") | {"li": "item", "dd": "item", "td": "cell", "th": "cell"}
 _UNREAD = frozenset("script style template noscript iframe noembed noframes xmp svg math pre textarea select".split())
 _READINGS, _CODE = frozenset({"rt", "rp", "rtc"}), frozenset({"code", "kbd", "samp", "tt", "var"})
 INLINE = (
@@ -37,28 +37,38 @@ class Elements:
         self._is_reading = False
         self._locks: set[str] = set()
         self._code: list[tuple[int, int, str]] | None = None
-        self._code_opens = 0
+        self._code_opens = self._column = self._listing_opens = 0
+        self._listing: list[str] = []
 
     def tag(self, name: str, is_end: bool, start: int) -> None:
         builder = self._builder
         if self._unread:
             self._depth += (name == self._unread) * (-1 if is_end else 1)
+            if name == "pre" == self._unread and not self._depth:
+                builder.listing(self._listing_opens, builder.source.find(">", start) + 1, "".join(self._listing))
             self._unread = self._unread if self._depth else ""
             return
         if name in BLOCKS:
             self.end_block()
-        if name in _KINDS and not is_end:
-            builder.blocks.append(Block(builder.length, _KINDS[name]))
-        elif name in _KINDS and builder.blocks[-1:] == [Block(builder.length, _KINDS[name])]:
+        if name == "tr":
+            self._column = 0
+        elif name in _KINDS and not is_end:
+            is_cell = _KINDS[name] == "cell"
+            builder.blocks.append(
+                Block(builder.length, _KINDS[name], self._column if is_cell else _LEVELS.get(name, 0))
+            )
+            self._column += is_cell
+        elif name in _KINDS and builder.blocks and builder.blocks[-1][:2] == (builder.length, _KINDS[name]):
             builder.blocks.pop()  # it is empty, and must not lend its kind to the next block
         if name in _UNREAD and not is_end:
             self._unread, self._depth = name, 1
+            self._listing, self._listing_opens = [], start
         elif name in _READINGS or name in ("rb", "ruby"):
             self._is_reading = name in _READINGS and not is_end
             if name == "ruby":
                 builder.opens(start)
                 self._lock(name, is_end)
-        elif name in _HEADINGS:
+        elif name in _LEVELS:
             self._lock("heading", is_end)
         elif name == "br":
             builder.mark("\n") if self._script.continues(builder.last_line) else builder.end_block()
@@ -101,6 +111,8 @@ class Elements:
 
     def text(self, start: int, end: int) -> None:
         """With its entities."""
+        if self._unread == "pre":
+            self._listing.append(html.unescape(self._builder.source[start:end]))
         if self._unread or (self._builder.source[start:end].isspace() and not self._builder.last_line):
             return
         for match in _SPECIAL.finditer(self._builder.source, start, end):

@@ -78,8 +78,12 @@ def read(text: str, script: Script) -> Prose:
         if token.type == "html_block" and token.map:
             elements.feed(lines[line], lines[token.map[1]])
             elements.end_block()
-        elif token.type in ("heading_open", "heading_close", "list_item_open", "th_open", "td_open"):
+        elif token.type in ("heading_open", "heading_close", "list_item_open", "tr_open", "th_open", "td_open"):
             elements.tag(token.tag, token.nesting < 0, lines[line])
+        elif token.type in ("fence", "code_block") and token.map:
+            fence, start = token.markup or "```", lines[line]
+            end = start + len(text[start : lines[token.map[1]]].rstrip())
+            builder.listing(start, end, f"{fence}{token.info}\n{token.content.rstrip()}\n{fence}")
         elif token.type == "inline" and token.content:
             inline = _Inline(
                 token.content.replace("|", "\\|") if is_cell else token.content, source, max(cursor, lines[line])

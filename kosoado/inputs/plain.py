@@ -27,7 +27,8 @@ _TAGS = "|".join(html.BLOCKS | html.INLINE | {"head", "meta", "link", "label", "
 _STRAY = (
     rf"(?P<kept>{NOUN})|［＃(?:[^［］\n]|［[^［］\n]*］){{1,300}}］|\x1b\[[0-9;]*m|<!--(?s:.{{0,2000}}?)-->"
     rf"|<(?P<end>/?)(?P<tag>(?i:{_TAGS}))(?:\s[^<>]{{0,1000}})?/?>"
-    r"|^ {0,3}```.*\n(?s:.{0,20000}?)^ {0,3}```|(?P<ticks>``?)(?P<code>[^`\n]{1,200})(?P=ticks)|`+|(?P<stars>\*\*+)"
+    r"|(?P<fenced>^ {0,3}```.*\n(?s:.{0,20000}?)^ {0,3}```)"
+    r"|(?P<ticks>``?)(?P<code>[^`\n]{1,200})(?P=ticks)|`+|(?P<stars>\*\*+)"
     r"|(?P<entity>&(?:amp|lt|gt|quot|nbsp|#\d{2,6});)|!?\[(?P<link>[^\[\]\n]{1,200})\]\((?:https?:|[./#])[^()\s]{0,2000}\)"
 )
 _MARKUP = {is_aozora: re.compile(f"{_STRAY}|{ruby}", re.MULTILINE) for is_aozora, ruby in _RUBY.items()}
@@ -67,6 +68,8 @@ def without_markup(under: Prose, script: Script) -> Prose:
             builder.locked(*((base.start(), *base.span()) if base else (start, *match.span("marked"))))
         elif match["tag"]:
             elements.tag(match["tag"].lower(), bool(match["end"]), start) if match["tag"].lower() != "pre" else None
+        elif match["fenced"]:
+            builder.listing(*match.span(), match[0])
         elif match["code"]:
             builder.noun(start, *match.span("code"))
         elif match["link"] and not match[0].startswith("!"):

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from kosoado.core.document import Sentence, Word
-from kosoado.core.findings import Findings, Link, Span
+from kosoado.core.findings import Entity, Findings, Link, Span
+from kosoado.output.clauses import Clause
 
 
 class Formatting(NamedTuple):
@@ -15,6 +16,7 @@ class Formatting(NamedTuple):
     reader: str | None = None
     columns: tuple[str, ...] = ()  # of the input's tables
     shows_all: bool = False  # in the terminal view, not only what was unsaid
+    chunk: str | int = "paragraph"
 
 
 class Edit(NamedTuple):
@@ -40,3 +42,5 @@ class Wording(NamedTuple):
         [(-1, "root")] + [(0, "dep")] * (len(own.words) - 1)
     )
     knp_line: Callable[[Word], str] | None = None
+    clauses: Callable[[Findings, list[Link]], Iterable[Clause]] = lambda *_: ()  # with the links to trust
+    stands_alone: Callable[[Findings, Entity], bool] = lambda *_: True  # its name says what it is

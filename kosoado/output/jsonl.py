@@ -1,7 +1,9 @@
 """JSON Lines: a document a line."""
 
 import json
+from collections.abc import Iterable
 from operator import methodcaller
+from typing import Any
 
 from kosoado.core.findings import Findings
 from kosoado.output.formatting import Formatting, Wording
@@ -22,6 +24,12 @@ def write(result: Findings, wording: Wording, options: Formatting) -> str:
             line += _json(value)
     line += "}\n"
     return line
+
+
+def lines_of(result: Findings, rows: Iterable[Any]) -> str:
+    """A line for each row that was made from a document, with the document's `meta`."""
+    meta = {} if result.meta is None else {"meta": result.meta}
+    return "".join(line_of(row.to_dict() | meta) for row in rows)
 
 
 def line_of(value: object) -> str:

@@ -1,79 +1,112 @@
-"""Replaces Hindi pronouns with nouns in the right case."""
+"""Replaces Hindi pronouns, यह + noun and short names with the entity's name in the right case."""
 
-import re
 from collections.abc import Iterator, Mapping
 
-from kosoado.core.document import Document, Traits
-from kosoado.core.findings import Findings, Link, Span
-from kosoado.lang.hi.entities import is_invariant, is_plural
+from kosoado.core.document import Document, Sentence, Traits
+from kosoado.core.findings import Entity, Findings, Link
+from kosoado.core.wordlists import WordLists
+from kosoado.lang.hi.events import CLAUSES_APART
+from kosoado.lang.hi.inflection import name_in_case
 from kosoado.lang.hi.lists import LISTS, PRONOUNS
+from kosoado.lang.hi.script import bare_name
 from kosoado.output.formatting import Edit
 
-_LONGEST_FILLER = 5  # words
-_REPLACED = ("third", "demonstrative", "locative")
-_UNCHANGING = LISTS.words("unchanging_nouns")
-_EMPHATIC = re.compile("^(?:वही|यही|उसी|इसी|उन्हीं|इन्हीं)")
+_LISTS = WordLists(__file__)
+_EMPHATIC, _APPOSED, _CONDITIONS = tuple(_LISTS.words("emphatic")), _LISTS.words("apposed"), LISTS.words("conditions")
+_FORMS_OF_ADDRESS = _LISTS.words("forms_of_address")
+_DETERMINERS = _LISTS.words("determiners")
+_RELATIVES = frozenset(form for form, pronoun in PRONOUNS.items() if pronoun.kind == "relative")
+_CONNECTIVES = tuple(_LISTS["connectives"])
+_LONGEST_FILLER = 6  # words
 
 
 def edits_of(result: Findings, links: list[Link], _: Mapping[str, str | None]) -> Iterator[Edit]:
     document = result.document
     for link in links:
-        place, traits = link.anaphor.place, document.traits_at(link.anaphor.place)
-        if not (link.takes_name and link.antecedent and link.entity is not None and traits.pronoun in _REPLACED):
-            continue
-        before = document.sentences[place.sentence].words[: place.first_word]
-        is_correlative = any(word.text in PRONOUNS and PRONOUNS[word.text].kind == "relative" for word in before)
-        is_resumptive = traits.pronoun == "demonstrative" and link.antecedent.place.sentence == place.sentence
-        # A bare वहाँ needs a postposition that only the verb's sense could choose.
-        if (
-            is_correlative
-            or _EMPHATIC.match(traits.word)
-            or ((traits.pronoun == "locative" or is_resumptive) and not traits.case)
-        ):
-            continue
-        if noun := _noun_phrase(document, name := result.entities[link.entity].named_by, traits):
-            yield Edit(*document.offsets(place), f"{noun} {PRONOUNS[traits.word].postposition}".strip(), link, name)
+        if link.takes_name and link.entity is not None and stands_alone(result, entity := result.entities[link.entity]):
+            replace = _pronoun if document.traits_at(link.anaphor.place).pronoun else _noun
+            if edit := replace(document, link, entity):
+                yield edit
 
 
-def _noun_phrase(document: Document, span: Span, pronoun: Traits) -> str:
+def stands_alone(result: Findings, entity: Entity) -> bool:
+    span = entity.named_by
     if span.is_label:
-        return span.prose
-    traits, text, is_oblique = document.traits_at(span.place), document.written(span.place), bool(pronoun.case)
-    if len(text.split()) > _LONGEST_FILLER + 3 * bool(span.members):
-        return ""
-    if span.members:
-        phrases = (document.phrase_at(member.place) for member in span.members)
-        changes = any(phrase.shape.traits.word.endswith(("ा", "े", "ं")) and not phrase.name for phrase in phrases)
-        return "" if changes and bool(traits.case) != is_oblique else text
-    if is_invariant(document, span):
-        return text
-    *front, head = text.split()
-    return " ".join(
-        [*front, inflect(head, traits, oblique=is_oblique, plural=is_plural(document, span) and pronoun.number != "sg")]
+        return True
+    traits = result.document.traits_at(span.place)
+    is_short = entity.name.count(" ") < _LONGEST_FILLER + 3 * bool(span.members)
+    return traits.noun and not traits.pronoun and is_short
+
+
+def _pronoun(document: Document, link: Link, entity: Entity) -> Edit | None:
+    place = link.anaphor.place
+    sentence, traits = document.sentences[place.sentence], document.traits_at(place)
+    start, end = document.offsets(place)
+    if traits.pronoun in ("first", "second"):
+        can_go = bool(document.prose.speaker_at(start)) and _leaves_verbs_alone(sentence, traits)
+    else:
+        can_go = traits.pronoun in ("third", "demonstrative", "locative") and not _is_bound(sentence, link, traits)
+    following = sentence.words[place.last_word + 1].text if place.last_word + 1 < len(sentence.words) else ""
+    if not can_go or following in _APPOSED or traits.word.startswith(_EMPHATIC):
+        return None
+    if not traits.case and _disagrees(document, sentence, place.phrase, entity):
+        return None
+    plural = {"pl": True, "sg": False}.get(traits.number)
+    if traits.word == "वो":  # speech has it for both numbers
+        plural = None
+    name = name_in_case(document, entity, oblique=bool(traits.case), plural=plural)
+    text = f"{name} {PRONOUNS[traits.word].postposition}".strip()
+    return Edit(start, end, text, link, entity.named_by) if name else None
+
+
+def _leaves_verbs_alone(sentence: Sentence, traits: Traits) -> bool:
+    """A verb agrees with मैं and आप, and not with मुझे or मेरा. Where it does, the sentence keeps its person."""
+    same = (phrase.shape.traits for phrase in sentence.phrases if phrase.shape.traits.pronoun == traits.pronoun)
+    person = "1" if traits.pronoun == "first" else "2"
+    return all(each.case for each in same) and not any(
+        word.pos in ("VM", "VAUX") and word.person.startswith(person) for word in sentence.words
     )
 
 
-def inflect(word: str, traits: Traits, *, oblique: bool, plural: bool) -> str:
-    """From the word as it was written, so that its spelling stays."""
-    is_oblique_plural = word.endswith(("ों", "ओं"))
-    if plural and oblique:
-        pattern, ending = next(
-            (pattern, ending) for pattern, ending in LISTS["oblique_plurals"] if re.search(pattern, word)
-        )
-        return word if is_oblique_plural else re.sub(pattern, ending, word, count=1)
-    declines = traits.gender == "m" and traits.lemma.endswith(("ा", "आ")) and traits.lemma not in _UNCHANGING
-    if plural and is_oblique_plural:
-        return _direct_plural(word, traits, declines)
-    if declines and not plural:
-        return re.sub("[ाे]$", "े" if oblique else "ा", re.sub("[आए]$", "ए" if oblique else "आ", word))
-    return word
+def _is_bound(sentence: Sentence, link: Link, traits: Traits) -> bool:
+    """A correlative, an expletive, or a part of a connective."""
+    place, words = link.anaphor.place, [word.text for word in sentence.words]
+    before, after = words[: place.first_word], words[place.first_word :]
+    has_clause = any(each.parent == place.phrase and each.relation in CLAUSES_APART for each in sentence.phrases)
+    if has_clause or " ".join(after[:3]).startswith(_CONNECTIVES) or _RELATIVES.intersection(after[:3]):
+        return True
+    is_near = link.antecedent is not None and link.antecedent.place.sentence == place.sentence
+    if _RELATIVES.intersection(before if is_near or not traits.case else before[:3]):
+        return True
+    answers_condition = before[-1:] == ["तो"] and is_near and not _CONDITIONS.isdisjoint(before)
+    is_expletive = traits.pronoun == "demonstrative" and (is_near or "कि" in after)
+    # A bare वहाँ needs a postposition that only the verb's sense could choose.
+    return not traits.case and (answers_condition or is_expletive or traits.pronoun == "locative")
 
 
-def _direct_plural(word: str, traits: Traits, declines: bool) -> str:
-    if traits.gender == "f":
-        return re.sub("ों$", "ें", re.sub("ओं$", "एँ", re.sub("(?<=[िइ])यों$", "याँ", word)))
-    if word.endswith("यों") and traits.lemma[-1] in "ीिई":
-        return word[:-4] + traits.lemma[-1]
-    if word.endswith("ुओं") and traits.lemma.endswith("ू"):
-        return word[:-3] + "ू"
-    return word[:-2] + (("े" if word.endswith("ों") else "ए") if declines and not word.endswith("ाओं") else "")
+def _disagrees(document: Document, sentence: Sentence, at: int, entity: Entity) -> bool:
+    """वह has no gender, but its verb has, and a common noun's is fixed."""
+    phrase, name = sentence.phrases[at], entity.named_by
+    is_common_noun = not (name.is_label or name.members or document.phrase_at(name.place).name)
+    if not is_common_noun or phrase.relation != "k1" or phrase.parent < 0:
+        return False
+    genders = {sentence.phrases[phrase.parent].shape.traits.gender, document.traits_at(name.place).gender}
+    return genders == {"m", "f"}
+
+
+def _noun(document: Document, link: Link, entity: Entity) -> Edit | None:
+    place = link.anaphor.place
+    sentence, phrase = document.sentences[place.sentence], document.phrase_at(place)
+    traits, (start, end) = phrase.shape.traits, document.offsets(place)
+    written, full = bare_name(link.anaphor.prose).split(), bare_name(entity.name).split()
+    if link.party or link.anaphor.members or entity.named_by.is_label or len(" ".join(full)) <= len(" ".join(written)):
+        return None
+    modifier = sentence.words[place.first_word - 1].text if place.first_word > phrase.start else ""
+    if modifier in _DETERMINERS:
+        start = sentence.starts[place.first_word - 1]
+    elif modifier in full or not (phrase.name and set(written) < set(full) - _FORMS_OF_ADDRESS):
+        return None
+    name = name_in_case(document, entity, oblique=bool(traits.case), plural=None)
+    if traits.suffix and not name.endswith(traits.suffix):
+        end = sentence.ends[place.last_word - 1]  # जी stays
+    return Edit(start, end, name, link, entity.named_by) if name else None

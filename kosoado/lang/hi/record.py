@@ -7,7 +7,7 @@ from functools import partial
 from kosoado.core.document import Document, Sentence, Word
 from kosoado.core.prose import unmarked
 from kosoado.discourse.conventions import Conventions
-from kosoado.lang.hi import dialogue, edits, entities, lists, script
+from kosoado.lang.hi import dialogue, edits, entities, events, lists, script
 from kosoado.lang.hi.grammar import GRAMMAR
 from kosoado.lang.hi.ranker import ranker
 from kosoado.lang.hi.table import HindiTable
@@ -67,7 +67,13 @@ HINDI = Language(
         agrees=entities.agrees,
         bare_name=script.bare_name,
     ),
-    Wording(edits.edits_of, universal_tag=_universal_tag, dependencies=_dependencies),
+    Wording(
+        edits.edits_of,
+        universal_tag=_universal_tag,
+        dependencies=_dependencies,
+        clauses=events.clauses_of,
+        stands_alone=edits.stands_alone,
+    ),
     # A window has few labels. A pronoun that probably refers to nothing has no likely antecedent either,
     # so a high threshold loses few right links.
     Schooling((48, 192, 48), 30, 0.3, 3000, parser_epochs=9, thresholds={"pronoun": 0.7}),

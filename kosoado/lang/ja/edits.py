@@ -1,60 +1,78 @@
-"""Puts omitted Japanese arguments back where a writer would, and replaces pronouns."""
+"""Puts omitted Japanese arguments back where a writer would, and replaces the words that only point."""
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from kosoado.core.findings import Findings, Link, Span
+from kosoado.core.document import Document, Place
+from kosoado.core.findings import Findings, Link
 from kosoado.lang.ja import lists
-from kosoado.lang.ja.lists import PRONOUNS
-from kosoado.lang.ja.placement import PARTICLES, Tree
+from kosoado.lang.ja.fillers import Fillers
+from kosoado.lang.ja.placement import PARTICLES, Placement
+from kosoado.lang.ja.replacements import replacement
+from kosoado.output.clauses import links_by_phrase
 from kosoado.output.formatting import Edit
 
-_LONGEST_FILLER = 20
-_LONGEST_WITH_MODIFIER = 12
-_REPLACED = ("third", "demonstrative", "locative")
+_SUBJECTS = ("ga", "ga2")
+_ORDER = {role: at for at, role in enumerate(PARTICLES)}
 
 
 def edits_of(result: Findings, links: list[Link], words: Mapping[str, str | None]) -> Iterator[Edit]:
-    document = result.document
-    mentioned = {(mention.place.sentence, entity.id) for entity in result.entities for mention in entity.mentions}
-
-    def filler(link: Link) -> tuple[str, Span | None] | None:
-        if link.antecedent is None or link.entity is None:
-            return (word, None) if (word := words.get(link.exophor or "")) else None
-        source = result.entities[link.entity].named_by
-        return (text, source) if link.takes_name and (text := _noun_phrase(result, source)) else None
-
-    for index, own in groupby(links, key=lambda link: link.anaphor.place.sentence):
-        tree, said = Tree(document.sentences[index]), set()
-        edits = []
+    document, fillers = result.document, Fillers(result, words)
+    attached = links_by_phrase(link for link in result.links if link.kind == "argument")
+    mentioned = {
+        (mention.place.sentence, entity.id)
+        for entity in result.entities
+        for mention in entity.mentions
+        if not mention.is_label and _says_who(document, mention.place)
+    }
+    wanted = (link for link in links if link.kind in ("zero", "direct") and fillers.of(link))
+    for index, own in groupby(wanted, key=lambda link: link.anaphor.place.sentence):
+        tree, zeros = Placement(document.sentences[index]), []
         for link in own:
-            traits, phrase = document.traits_at(link.anaphor.place), link.anaphor.place.phrase
-            if (
-                link.kind == "zero"
-                and link.role
-                and (index, link.entity) not in mentioned
-                and tree.can_take(phrase, link.role)
-            ):
-                # Said once, a referent holds for the rest of its chain of clauses.
-                if (referent := link.exophor or link.entity) not in said and (found := filler(link)):
-                    said.add(referent)
-                    is_described = (
-                        link.role == "ga" and traits.predicate_type != "verb" and tree.phrases[phrase].parent < 0
-                    )
-                    at = tree.insertion_point(phrase, link.role)
-                    edits.append(
-                        Edit(at, at, found[0] + ("は" if is_described else PARTICLES[link.role]), link, found[1])
-                    )
-            elif (
-                link.kind == "direct" and link.takes_name and _is_bare_pronoun(tree, phrase) and (found := filler(link))
-            ):
-                edits.append(Edit(*document.offsets(link.anaphor.place), found[0], link, found[1]))
-        yield from sorted(edits, key=lambda edit: list(PARTICLES).index(edit.link.role or "wo"))
+            if link.kind == "direct":
+                if link.entity is not None and (found := replacement(document, tree, link, fillers.of(link))):
+                    yield fillers.edit(*found, link)
+            elif link.role in PARTICLES and (index, link.entity) not in mentioned:
+                theirs = attached.get(link.anaphor.place[:2], ())
+                hidden = {each.antecedent.place.phrase: str(each.role) for each in theirs if each.antecedent}
+                zeros += [link] * tree.can_take(link.anaphor.place.phrase, link.role, hidden)
+        yield from _insertions(tree, zeros, fillers)
+
+
+def _says_who(document: Document, mention: Place) -> bool:
+    """自分 does not, nor does a noun that says what someone is or becomes."""
+    phrase = document.phrase_at(mention)
+    traits = phrase.shape.traits
+    is_described = traits.case in ("と", "に") or not traits.particle or traits.predicate_type == "copula"
+    return traits.pronoun != "reflexive" and bool(traits.pronoun or phrase.name or not is_described)
+
+
+def _insertions(tree: Placement, zeros: list[Link], fillers: Fillers) -> Iterator[Edit]:
+    """Said once, a referent holds for the rest of its sentence; best of all as the sentence's own subject."""
+    chosen: dict[int | str | None, tuple[int, str, Link]] = {}
+    has_topic, subjects = False, set[int]()
+    for link in sorted(
+        zeros, key=lambda link: not (link.role in _SUBJECTS and tree.is_main(link.anaphor.place.phrase))
+    ):
+        predicate, role, referent = link.anaphor.place.phrase, str(link.role), link.exophor or link.entity
+        at = tree.insertion_point(predicate, role)
+        particle = tree.subject_particle(predicate, role, has_topic) if role in _SUBJECTS else PARTICLES[role]
+        if particle and referent not in chosen and not (role in _SUBJECTS and at in subjects):
+            chosen[referent] = at, particle, link
+            has_topic |= particle.startswith("は")
+            subjects |= {at} if role in _SUBJECTS else set()
+    # Of two that go in one place, the outer clause's comes first.
+    for at, particle, link in sorted(
+        chosen.values(), key=lambda each: (-each[2].anaphor.start, _ORDER[str(each[2].role)])
+    ):
+        yield fillers.edit(at, at, fillers.of(link) + particle, link)
 
 
 def chips_of(result: Findings) -> Iterator[Edit]:
     zeros = [link for link in result.links if link.kind == "zero"]
-    trees = {index: Tree(result.document.sentences[index]) for index in {link.anaphor.place.sentence for link in zeros}}
+    trees = {
+        index: Placement(result.document.sentences[index]) for index in {link.anaphor.place.sentence for link in zeros}
+    }
     for link in sorted(zeros, key=lambda link: list(PARTICLES).index(link.role or "")):
         tree, predicate, role = trees[link.anaphor.place.sentence], link.anaphor.place.phrase, link.role or ""
         if tree.traits[predicate].predicate_type != "verbal_noun":
@@ -64,45 +82,3 @@ def chips_of(result: Findings) -> Iterator[Edit]:
             at = tree.insertion_point(predicate, "wo" if follows_clause else role)
             name = lists.LISTS["exophors"][link.exophor] if link.entity is None else result.entities[link.entity].name
             yield Edit(at, at, name + PARTICLES[role], link, None)
-
-
-def _is_bare_pronoun(tree: Tree, phrase: int) -> bool:
-    traits = tree.traits[phrase]
-    return (
-        traits.pronoun in _REPLACED and traits.word in PRONOUNS and bool(traits.particle) and not tree.children[phrase]
-    )
-
-
-def _noun_phrase(result: Findings, span: Span) -> str:
-    """The span as a phrase that can stand alone: with a short の-modifier if it has one, or else nothing at all."""
-    if span.is_label:
-        return span.prose
-    sentence, traits = result.document.sentences[span.place.sentence], result.document.traits_at(span.place)
-    needs_more = traits.subpos in lists.EMPTY_NOUNS or traits.numeral or traits.pronoun not in ("", "first", "second")
-    if not traits.noun or needs_more:
-        return ""
-    first = span.place.first_word
-    for phrase in sentence.phrases[: span.place.phrase]:
-        modifier = phrase.shape.traits
-        is_simple = (
-            phrase.opens_bunsetsu
-            and modifier.noun
-            and not (modifier.pronoun or modifier.bracket or modifier.subpos in lists.EMPTY_NOUNS)
-        )
-        is_own = phrase.stop == span.place.first_word and phrase.parent == span.place.phrase and modifier.ending == "の"
-        if (
-            is_own
-            and is_simple
-            and not result.document.phrase_at(span.place).name
-            and sentence.ends[span.place.last_word] - sentence.starts[phrase.start] <= _LONGEST_WITH_MODIFIER
-        ):
-            first = phrase.start
-    text = result.document.written(span.place._replace(first_word=first))
-    is_whole = (
-        text.count("「") == text.count("」")
-        and text.count("『") == text.count("』")
-        and text.count("“") == text.count("”")
-        and text.count('"') % 2 == 0
-        and sentence.words[first].pos not in ("接尾辞", "助詞")
-    )
-    return text if is_whole and len(text) <= _LONGEST_FILLER else ""

@@ -8,7 +8,7 @@ from kosoado.core.document import Document
 from kosoado.core.findings import Span
 from kosoado.discourse.conventions import Conventions
 from kosoado.knowledge.counting import Framing
-from kosoado.lang.ja import edits, frames, mentions, script, tags, treebank
+from kosoado.lang.ja import edits, events, fillers, frames, mentions, script, tags, treebank
 from kosoado.lang.ja.grammar import GRAMMAR
 from kosoado.lang.ja.lists import LETTERS, LISTS
 from kosoado.lang.ja.ranker import JapaneseRanker
@@ -71,7 +71,15 @@ JAPANESE = Language(
         agrees=_agrees,
         bare_name=script.bare_name,
     ),
-    Wording(edits.edits_of, edits.chips_of, tags.universal_tag, tags.dependencies, tags.knp_line),
+    Wording(
+        edits.edits_of,
+        edits.chips_of,
+        tags.universal_tag,
+        tags.dependencies,
+        tags.knp_line,
+        events.clauses_of,
+        fillers.stands_alone,
+    ),
     Schooling(widths=(64, 96, 48), parser_epochs=13, examples_of=treebank.japanese_examples),
 )
 FRAMING = Framing(GRAMMAR, frames.examples_of, frames.labels_of, frames.noun_key, frames.is_agent, "の", _read_knp)

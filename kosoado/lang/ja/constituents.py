@@ -1,0 +1,47 @@
+"""The words of a whole Japanese noun phrase or clause."""
+
+from kosoado.lang.ja.tree import Tree
+
+
+def compound_head(tree: Tree, at: int) -> int:
+    while tree.is_in_compound(at) and tree.phrases[at].relation != "P" and not tree.traits[at].particle:
+        at += 1
+    return at
+
+
+def first_phrase(tree: Tree, at: int, predicate: int = -1) -> int:
+    """With its modifiers, but not the relative clause of `predicate`, whose argument it is."""
+    traits, start = tree.traits[at], tree.leftmost[at]
+    if traits.bracket == "close" and traits.case == "と":  # a quotation begins at its mark
+        return next((each for each in range(at, -1, -1) if tree.traits[each].bracket == "open"), start)
+    if start <= predicate < at:
+        start = next((child + 1 for child in tree.children[at] if child >= predicate), at)
+    start = min(start, tree.bunsetsu_start(at))
+    while start < at and tree.traits[start].pos in ("接続詞", "感動詞", "助詞"):
+        start += 1
+    return start
+
+
+def last_word(tree: Tree, at: int) -> int:
+    """A noun ends with its suffixes, and a clause before its case particle."""
+    phrase, traits, words = tree.phrases[at], tree.traits[at], tree.sentence.words
+    last = phrase.start + phrase.shape.noun_last
+    if not traits.noun or (traits.case and traits.form):
+        particles = [each for each in range(last + 1, phrase.stop) if words[each].text == traits.case]
+        last = particles[-1] - 1 if particles else last
+    while last + 1 < phrase.stop and words[last + 1].subpos == "括弧終":
+        last += 1
+    return last
+
+
+def first_phrase_of_complement(tree: Tree, at: int) -> int:
+    """Under 国の事業だ hang both 国の, which is part of the noun, and the subject, which is not."""
+    start = tree.bunsetsu_start(at)
+    for child in reversed(tree.children[at]):
+        traits = tree.traits[child]
+        is_adnominal = bool(traits.form) and "連用" not in traits.form and not traits.particle
+        modifies = traits.case == "の" or traits.pos in ("連体詞", "指示詞") or is_adnominal
+        if child < start and (not modifies or traits.topic or traits.punctuation or traits.case == "が"):
+            break
+        start = min(start, tree.leftmost[child])
+    return start

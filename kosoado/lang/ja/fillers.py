@@ -1,0 +1,63 @@
+"""The words that stand for an entity in rewritten Japanese."""
+
+import re
+from collections.abc import Mapping
+
+from kosoado.core.findings import Entity, Findings, Link
+from kosoado.lang.ja import lists
+from kosoado.lang.ja.tree import is_pointing
+from kosoado.output.formatting import Edit
+
+_TITLE_MARKS = ("「」", "『』")
+_BRACKETS = (*_TITLE_MARKS, "“”", "（）", "()")
+_NO_NAME = re.compile(r"^[^\w「『]|[。！？]|[ぁ-ん]、")
+_LONGEST = 28
+
+
+def stands_alone(result: Findings, entity: Entity) -> bool:
+    """Whether its name is a noun phrase that says what it is."""
+    span = entity.named_by
+    if span.is_label:
+        return True
+    traits, words = result.document.traits_at(span.place), result.document.sentences[span.place.sentence].words
+    is_empty = traits.subpos in lists.EMPTY_NOUNS or traits.pronoun or entity.name.isdigit()
+    is_whole = (
+        is_balanced(entity.name)
+        and not _NO_NAME.search(entity.name)
+        and words[span.place.first_word].pos not in ("接尾辞", "助詞")
+    )
+    points = is_pointing(words, span.place.first_word) and not result.document.phrase_at(span.place).name
+    return traits.noun and is_whole and not (is_empty or points) and len(entity.name) <= _LONGEST
+
+
+def is_balanced(text: str) -> bool:
+    are_paired = all(text.count(pair[0]) == text.count(pair[1]) for pair in _BRACKETS)
+    return are_paired and text.count('"') % 2 == 0
+
+
+class Fillers:
+    def __init__(self, result: Findings, words: Mapping[str, str | None]) -> None:
+        self._result, self._words = result, words
+        self._names: dict[int, str] = {}
+
+    def of(self, link: Link) -> str:
+        """Empty where there is nothing that could be said."""
+        if link.entity is None:
+            return self._words.get(link.exophor or "") or ""
+        if link.entity not in self._names:
+            self._names[link.entity] = self._name(self._result.entities[link.entity])
+        return self._names[link.entity] if link.takes_name else ""
+
+    def _name(self, entity: Entity) -> str:
+        """A title keeps its marks."""
+        if not stands_alone(self._result, entity):
+            return ""
+        if entity.named_by.is_label:
+            return entity.name
+        start, end = self._result.document.offsets(entity.named_by.place)
+        marks = self._result.document.text[start - 1 : start] + self._result.document.text[end : end + 1]
+        return marks[0] + entity.name + marks[1] if marks in _TITLE_MARKS else entity.name
+
+    def edit(self, start: int, end: int, text: str, link: Link) -> Edit:
+        source = None if link.entity is None else self._result.entities[link.entity].named_by
+        return Edit(start, end, text, link, source)

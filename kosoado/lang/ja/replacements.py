@@ -1,0 +1,65 @@
+"""Puts a name in place of a Japanese pronoun, a 同社-type word, この + noun or a short name."""
+
+from kosoado.core.document import Document
+from kosoado.core.findings import Link
+from kosoado.core.wordlists import WordLists
+from kosoado.lang.ja import lists
+from kosoado.lang.ja.fillers import is_balanced
+from kosoado.lang.ja.script import bare_name
+from kosoado.lang.ja.tree import Tree
+
+_LISTS = WordLists(__file__)
+_KEPT_SUFFIXES, _FIXED = _LISTS.words("kept_suffixes"), tuple(_LISTS.words("fixed_expressions"))
+type Replacement = tuple[int, int, str]
+
+
+def replacement(document: Document, tree: Tree, link: Link, name: str) -> Replacement | None:
+    place = link.anaphor.place
+    traits, written, (start, end) = tree.traits[place.phrase], document.written(place), document.offsets(place)
+    if not traits.noun or name in written or not is_balanced(written):
+        return None
+    if traits.pronoun:
+        return (start, end, name) if _is_replaceable(document, tree, place.phrase, start) else None
+    goes_on = tree.is_in_compound(place.phrase) and not traits.particle
+    if tree.is_pointing_compound(place.phrase):
+        if traits.suffix in _KEPT_SUFFIXES and not name.endswith(traits.suffix):
+            return start, tree.sentence.starts[place.last_word], name
+        if not goes_on:
+            return start, end, name
+        is_owner = len(written) == 2 and tree.traits[place.phrase + 1].pos == "名詞"  # 同社製品
+        return (start, end, name + "の") if is_owner else None
+    if goes_on:
+        return None
+    if (determiner := tree.determiner(place.phrase)) is not None:
+        word = tree.phrases[determiner].start + tree.phrases[determiner].shape.first
+        opening = tree.sentence.starts[word]
+        is_fixed = traits.subpos in lists.EMPTY_NOUNS or document.text.startswith(_FIXED, opening)
+        return None if is_fixed or tree.sentence.ends[word] != start else (opening, end, name)
+    return (start, end, name) if _is_short_for(tree, link, written, name) else None
+
+
+def _is_replaceable(document: Document, tree: Tree, at: int, start: int) -> bool:
+    traits = tree.traits[at]
+    if traits.word not in lists.PRONOUNS or not traits.particle or document.text.startswith(_FIXED, start):
+        return False
+    if traits.pronoun in ("demonstrative", "locative"):
+        is_connective = traits.punctuation == "comma" and traits.particle != "は"  # それに、
+        return not (is_connective or tree.children[at])
+    in_turn = bool(document.prose.speaker_at(start))  # a narrator stays 私
+    is_personal = traits.pronoun == "third" or (traits.pronoun in ("first", "second") and in_turn)
+    return is_personal and tree.determiner(at) is None
+
+
+def _is_short_for(tree: Tree, link: Link, written: str, name: str) -> bool:
+    """A party to the talk is called as the speaker chose, and a modified noun already says which it is."""
+    at, short = link.anaphor.place.phrase, bare_name(written)
+    if link.party or tree.sentence.parenthetical or tree.traits[at].numeral or tree.traits[at].bracket:
+        return False
+    if name[0].isdigit() or len(bare_name(name)) <= len(short):
+        return False
+    opening = tree.bunsetsu_start(at)
+    is_whole = link.anaphor.place.first_word == tree.phrases[opening].start + tree.phrases[opening].shape.first
+    if not tree.phrases[at].name:
+        return is_whole and name.endswith(written) and not any(child < opening for child in tree.children[at])
+    letters = iter(name)
+    return is_whole and (all(letter in letters for letter in short) or short.isascii())
