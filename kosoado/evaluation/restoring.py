@@ -1,6 +1,5 @@
 """How much of what the text leaves unsaid its rewriting says, and how often rightly."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
@@ -9,12 +8,12 @@ from typing import Any
 
 from kosoado.core.gold import Gold
 from kosoado.core.text import fold
+from kosoado.evaluation.discourse import bare, names_in
 from kosoado.evaluation.metrics import percent
 from kosoado.lang.hi.lists import PRONOUNS
 from kosoado.output.formatting import Edit
 from kosoado.result import Result
 
-_TRIMMINGS = re.compile(r"[(（][^)）]*[)）]|[「」『』\s]|(?<=.)(さん|さま|様|氏|君|くん|ちゃん)$")
 _LONGEST_FILLER = 30
 
 
@@ -31,11 +30,7 @@ def restoring(pairs: Iterable[tuple[Gold, Result]], threshold: float | None = No
 def _restored(gold: Gold, result: Result, threshold: float | None) -> Iterable[tuple[str, bool]]:
     """A sentence needs an entity if it refers to it without naming it, and gets it if its rewriting does name it."""
     text, chunks = gold["text"], result.chunks("sentence", threshold=threshold)
-    names = [
-        (name, entity)
-        for entity, spans in enumerate(gold["entities"])
-        for name in {_TRIMMINGS.sub("", text[start:end]) for start, end in spans}
-    ]
+    names = [(name, entity) for entity, own in enumerate(names_in(gold)) for name in sorted(own)]
     names.sort(key=lambda pair: -len(pair[0]))
     referred: dict[int, list[Gold]] = {}
     for item in (item for item in gold["anaphors"] if item.get("entity") is not None):
@@ -57,7 +52,7 @@ def _restored(gold: Gold, result: Result, threshold: float | None) -> Iterable[t
 
 def _named_in(sentence: str, names: list[tuple[str, int]]) -> set[int]:
     """Longer names are taken out first, so that 子狐 does not name 狐 too."""
-    sentence, found = _TRIMMINGS.sub("", sentence), set()
+    sentence, found = bare(sentence), set()
     for name, entity in names:
         if name in sentence:
             sentence = sentence.replace(name, "\0")

@@ -101,8 +101,9 @@ class Events:
         return text, _span(*self._offsets(place), referent if name else argument.link, self._entities.get(place[:2]))
 
     def _name(self, link: Link) -> str | None:
-        if link.entity is None:
-            return self._words.get(link.exophor or "")
+        word = self._words.get(link.exophor or "")
+        if word or link.entity is None:
+            return word
         entity = self._result.entities[link.entity]
         return entity.name if link.takes_name and self._wording.stands_alone(self._result, entity) else None
 

@@ -1,7 +1,6 @@
 """Which Hindi nouns are one entity, and which pronouns its name can stand in for."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from kosoado.core.arrays import of
 from kosoado.core.document import Document
 from kosoado.core.findings import Span
 from kosoado.core.terms import ENTITY_TYPES
-from kosoado.core.text import fold
 from kosoado.discourse.conventions import Fact, Mentions, Name, chains_of, facts_of, plain_mentions
 from kosoado.lang.hi import nouns
 from kosoado.phrases.pairs import Found
@@ -106,25 +104,5 @@ def names_differ(ours: Sequence[str], theirs: Sequence[str]) -> bool:
 
 
 def agrees(document: Document, pronoun: Span, name: Span) -> bool:
-    """The verb agrees with the pronoun, and an honoured noun cannot be told from a mistaken one."""
-    ours, theirs = document.traits_at(pronoun.place), document.traits_at(name.place)
-    plural = is_plural(document, name)
-    differs = ours.number and plural != (ours.number == "pl") and (theirs.word != theirs.lemma or not plural)
-    return not theirs.pronoun and bool(name.members or is_invariant(document, name) or not differs)
-
-
-def is_plural(document: Document, noun: Span) -> bool:
-    return document.traits_at(noun.place).number == "pl" or fold(noun.prose).endswith(("ों", "ओं"))
-
-
-def is_invariant(document: Document, noun: Span) -> bool:
-    """A word that stays as it is before a postposition is a name, whatever its tag."""
-    traits = document.traits_at(noun.place)
-    is_fixed = traits.word.endswith("ा") and traits.number != "pl" and traits.word in _before_postpositions(document)
-    return bool(document.phrase_at(noun.place).name or traits.suffix or traits.script == "latin" or is_fixed)
-
-
-@lru_cache(1)
-def _before_postpositions(document: Document) -> set[str]:
-    traits = (phrase.shape.traits for sentence in document.sentences for phrase in sentence.phrases)
-    return {each.word for each in traits if each.noun and each.case}
+    """A plural pronoun may honour one person, so only the name's inflection can tell whether their numbers agree."""
+    return not document.traits_at(name.place).pronoun

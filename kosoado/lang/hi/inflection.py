@@ -28,7 +28,8 @@ def name_in_case(document: Document, entity: Entity, *, oblique: bool, plural: b
     if _is_invariant(document, span) or (traits.word.endswith("ा") and _keeps_its_form(document, entity)):
         return name
     is_several = _is_several(document, entity, bool(plural))
-    if is_several and plural is False:
+    is_honoured = traits.lemma in _HONOURED or traits.lemma in _UNCHANGING
+    if plural is not None and plural != is_several and not (plural and is_honoured):
         return ""
     *front, head = name.split()
     # An honoured बेटा is बेटे, as he is before a postposition.

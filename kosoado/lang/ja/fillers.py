@@ -42,8 +42,9 @@ class Fillers:
 
     def of(self, link: Link) -> str:
         """Empty where there is nothing that could be said."""
-        if link.entity is None:
-            return self._words.get(link.exophor or "") or ""
+        word = self._words.get(link.exophor or "") or ""
+        if word or link.entity is None:
+            return word
         if link.entity not in self._names:
             self._names[link.entity] = self._name(self._result.entities[link.entity])
         return self._names[link.entity] if link.takes_name else ""

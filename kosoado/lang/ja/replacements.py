@@ -2,6 +2,7 @@
 
 from kosoado.core.document import Document
 from kosoado.core.findings import Link
+from kosoado.core.text import is_shortened
 from kosoado.core.wordlists import WordLists
 from kosoado.lang.ja import lists
 from kosoado.lang.ja.fillers import is_balanced
@@ -61,5 +62,4 @@ def _is_short_for(tree: Tree, link: Link, written: str, name: str) -> bool:
     is_whole = link.anaphor.place.first_word == tree.phrases[opening].start + tree.phrases[opening].shape.first
     if not tree.phrases[at].name:
         return is_whole and name.endswith(written) and not any(child < opening for child in tree.children[at])
-    letters = iter(name)
-    return is_whole and (all(letter in letters for letter in short) or short.isascii())
+    return is_whole and (is_shortened(short, name) or short.isascii())

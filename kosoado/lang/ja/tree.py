@@ -1,12 +1,15 @@
 """A Japanese sentence's phrases as a tree, with what clauses and edits both ask of it."""
 
 from kosoado.core.document import VERBAL, Sentence, Word
+from kosoado.lang.ja import lists
 from kosoado.lang.ja.predicates import LISTS
 
 _POSTPOSITIONS, _TIME_UNITS = LISTS.classes("postpositions"), LISTS.words("time_units")
 _TIME_NOUNS = LISTS.words("time_nouns")
 _SET_PHRASES = tuple(LISTS.words("set_phrases"))
-_POINTING = LISTS.words("pointing_words")
+_PREFIXES, _PLAIN = map(lists.LISTS.words, ("pointing_prefixes", "not_pointing"))
+_POINTING = {word for kind in ("people", "bodies", "pairs") for word in lists.LISTS.words(f"pointing_{kind}")}
+_POINTING |= lists.LISTS.words("own_company") | lists.LISTS.words("their_company")
 
 
 class Tree:
@@ -120,4 +123,7 @@ class Tree:
 
 def is_pointing(words: list[Word], first: int) -> bool:
     """Whether a compound that begins there is 同社, 両氏, 弊社 or one of their kind."""
-    return words[first].text in _POINTING or "".join(word.text for word in words[first : first + 2]) in _POINTING
+    text, pair = words[first].text, "".join(word.text for word in words[first : first + 2])
+    is_fused = len(text) == 2 and text[0] == "同" and text not in _PLAIN
+    is_prefixed = text in _PREFIXES and words[first].pos != "名詞"
+    return is_fused or is_prefixed or text in _POINTING or pair in _POINTING
