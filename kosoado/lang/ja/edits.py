@@ -13,6 +13,7 @@ from kosoado.output.clauses import links_by_phrase
 from kosoado.output.formatting import Edit
 
 _SUBJECTS = ("ga", "ga2")
+_SURE_OF_PARTY = 0.85
 _ORDER = {role: at for at, role in enumerate(PARTICLES)}
 
 
@@ -32,11 +33,18 @@ def edits_of(result: Findings, links: list[Link], words: Mapping[str, str | None
             if link.kind == "direct":
                 if link.entity is not None and (found := replacement(document, tree, link, fillers.of(link))):
                     yield fillers.edit(*found, link)
-            elif link.role in PARTICLES and (index, link.entity) not in mentioned:
+            elif link.role in PARTICLES and (index, link.entity) not in mentioned and _is_worth_saying(tree, link):
                 theirs = attached.get(link.anaphor.place[:2], ())
                 hidden = {each.antecedent.place.phrase: str(each.role) for each in theirs if each.antecedent}
                 zeros += [link] * tree.can_take(link.anaphor.place.phrase, link.role, hidden)
         yield from _insertions(tree, zeros, fillers)
+
+
+def _is_worth_saying(tree: Placement, link: Link) -> bool:
+    """Talk leaves its parties unsaid by nature, and the speaker is what a doubtful subject is taken for."""
+    if not link.party or link.exophor:
+        return True
+    return link.role in _SUBJECTS and tree.is_main(link.anaphor.place.phrase) and link.score >= _SURE_OF_PARTY
 
 
 def _says_who(document: Document, mention: Place) -> bool:

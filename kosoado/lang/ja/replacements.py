@@ -52,14 +52,13 @@ def _is_replaceable(document: Document, tree: Tree, at: int, start: int) -> bool
 
 
 def _is_short_for(tree: Tree, link: Link, written: str, name: str) -> bool:
-    """A party to the talk is called as the speaker chose, and a modified noun already says which it is."""
+    """Only a proper name: 部員 after 野球部員 may well be others. A party to the talk is called as the speaker chose."""
     at, short = link.anaphor.place.phrase, bare_name(written)
-    if link.party or tree.sentence.parenthetical or tree.traits[at].numeral or tree.traits[at].bracket:
-        return False
-    if name[0].isdigit() or len(bare_name(name)) <= len(short):
-        return False
     opening = tree.bunsetsu_start(at)
+    is_name = any(phrase.name for phrase in tree.phrases[opening : at + 1])
+    if not is_name or link.party or tree.sentence.parenthetical or tree.traits[at].bracket:
+        return False
+    if (link.antecedent and link.antecedent.members) or len(bare_name(name)) <= len(short):
+        return False
     is_whole = link.anaphor.place.first_word == tree.phrases[opening].start + tree.phrases[opening].shape.first
-    if not tree.phrases[at].name:
-        return is_whole and name.endswith(written) and not any(child < opening for child in tree.children[at])
     return is_whole and (is_shortened(short, name) or short.isascii())

@@ -72,6 +72,8 @@ class Tree:
 
     def is_set_phrase(self, at: int) -> bool:
         """A greeting has the form of a clause, and says nothing of anyone."""
+        if any(self.traits[child].case in ("が", "を") for child in self.children[at]):
+            return False
         ends = self.phrases[at].stop
         starts = {self.phrases[each].start for each in (max(at - 1, 0), at)}
         return any(
