@@ -43,7 +43,7 @@ def test_a_malformed_file_is_named_and_the_others_are_resolved(docs):
 
 def test_each_file_comes_out_under_its_own_name_and_in_its_own_encoding(docs, tmp_path):
     assert call("resolve", docs, "--to", "text", "-o", tmp_path / "out").returncode == 0
-    rewritten = "太郎は本を買った。太郎が家で本を読んだ。"
+    rewritten = "太郎は本を買った。太郎は家で本を読んだ。"
     assert (tmp_path / "out/b/page.html").read_bytes() == PAGE.replace(TARO, rewritten).encode("cp932")
     assert (tmp_path / "out/b.md").read_bytes() == f"# 本\n\n{rewritten}\n".encode("utf-8-sig")
     assert (tmp_path / "out/a/कहानी.txt").read_text("utf-8") == "मोहन बाज़ार गया। मोहन ने फल खरीदे।"

@@ -297,7 +297,7 @@ def test_what_is_prose(text, markup, expected):
     ("text", "markup", "expected"),
     [
         ("太郎は本を買った。[家](a)で読んだ。", "markdown", "太郎は本を買った。太郎が[家](a)で本を読んだ。"),
-        ("太郎は本を買った。_家_ で読んだ。", "markdown", "太郎は本を買った。_太郎が家_ で本を読んだ。"),
+        ("太郎は本を買った。_家_ で読んだ。", "markdown", "太郎は本を買った。_太郎は家_ で本を読んだ。"),
         (
             "太郎は本を買った。[家で読んだ]。\n\n[家で読んだ]: /a",
             "markdown",
@@ -347,11 +347,11 @@ def test_what_cannot_be_read_is_refused_with_its_line(classic, text, markup, mes
 def test_a_subject_is_not_carried_down_a_list_or_a_table(full, item):
     text = "太郎は本を買った。\n\n" + "".join(map(item.format, ["家で読んだ。", "夕食を作った。", "風呂に入った。"]))
     assert (
-        "太郎が"
+        "太郎は"
         in full.resolve(text.replace("- ", "").replace("|", ""), markup="text").rewrite(threshold=0).sentences[-1]
     )
     assert [
-        sentence.startswith("太郎が")
+        sentence.startswith("太郎は")
         for sentence in full.resolve(text, markup="markdown").rewrite(threshold=0).sentences[1:]
     ] == [True, False, False]
 

@@ -15,13 +15,13 @@ from kosoado.output.formatting import Formatting
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (TARO, "太郎は本を買った。太郎が家で本を読んだ。"),
-        ("太郎は本を買った。そして家で読んで、寝た。", "太郎は本を買った。そして太郎が家で本を読んで、寝た。"),
+        (TARO, "太郎は本を買った。太郎は家で本を読んだ。"),
+        ("太郎は本を買った。そして家で読んで、寝た。", "太郎は本を買った。そして太郎は家で本を読んで、寝た。"),
         ("太郎は本を買って、家で読んだ。", "太郎は本を買って、家で読んだ。"),
         ("田中さんが駅に着いた。\r\n 彼は切符を買った。", "田中さんが駅に着いた。\r\n 田中さんは切符を買った。"),
         (
             "常念御坊は立ちあがりました。\nと、ひきとめられました。",
-            "常念御坊は立ちあがりました。\nと、常念御坊がひきとめられました。",
+            "常念御坊は立ちあがりました。\nと、常念御坊はひきとめられました。",
         ),
         ("商品は明日発送いたします。", "商品は明日発送いたします。"),
         ("लड़का बाज़ार गया। उसने फल खरीदे।", "लड़का बाज़ार गया। लड़के ने फल खरीदे।"),
@@ -37,14 +37,14 @@ def test_rewriting(full, text, expected):
 
 def test_rewriting_by_default(full):
     rewrite = full.resolve(TARO).rewrite()
-    assert [(edit.start, edit.end, edit.text) for edit in rewrite.edits] == [(9, 9, "太郎が"), (11, 11, "本を")]
-    assert rewrite.sentences == ["太郎は本を買った。", "太郎が家で本を読んだ。"]
+    assert [(edit.start, edit.end, edit.text) for edit in rewrite.edits] == [(9, 9, "太郎は"), (11, 11, "本を")]
+    assert rewrite.sentences == ["太郎は本を買った。", "太郎は家で本を読んだ。"]
     assert rewrite.original_offset(rewrite.text.index("読")) == TARO.index("読")
     assert full.resolve(TARO).rewrite(threshold=1).text == TARO
 
 
 def test_an_exophor_is_spelt_out_only_with_a_word_for_it(full):
-    assert full.resolve("商品を明日発送いたします。").rewrite(author="弊社").text == "弊社が商品を明日発送いたします。"
+    assert full.resolve("商品を明日発送いたします。").rewrite(author="弊社").text == "弊社は商品を明日発送いたします。"
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_tsv(japanese, hindi):
         (Formatting(), "本を買った。本を読んだ。本を売った。"),
         (Formatting(threshold=0.9), "本を買った。本を読んだ。売った。"),
         (Formatting(threshold=0.5), "本を買った。本を読んだ。本を売った。"),  # the author has no word unless given one
-        (Formatting(threshold=0.5, author="私"), "私が本を買った。本を読んだ。本を売った。"),
+        (Formatting(threshold=0.5, author="私"), "私は本を買った。本を読んだ。本を売った。"),
     ],
 )
 def test_text_in_japanese_says_what_sure_links_stand_for(japanese, options, expected):
@@ -218,26 +218,28 @@ def test_the_graph_in_japanese(japanese):
         "author": ("exophor", "author"),
         "predicate 2-5": ("predicate", "買った"),
         "mention 6-8": ("mention", "それ"),
+        "predicate 9-12": ("predicate", "読んだ"),
         "predicate 13-16": ("predicate", "売った"),
     }
-    assert list(graph.edges(data=True)) == [
-        ("predicate 2-5", "author", {"kind": "zero", "role": "ga", "score": 0.7}),
-        ("predicate 2-5", "entity 0", {"kind": "argument", "role": "wo", "score": 0.99}),
-        ("mention 6-8", "entity 0", {"kind": "direct", "role": "", "score": 0.9}),
-        ("predicate 13-16", "entity 0", {"kind": "zero", "role": "wo", "score": 0.85}),
+    assert sorted((a, b, edge["kind"], edge["role"], edge["score"]) for a, b, edge in graph.edges(data=True)) == [
+        ("mention 6-8", "entity 0", "direct", "", 0.9),
+        ("predicate 13-16", "entity 0", "zero", "wo", 0.85),
+        ("predicate 2-5", "author", "zero", "ga", 0.7),
+        ("predicate 2-5", "entity 0", "argument", "wo", 0.99),
+        ("predicate 9-12", "entity 0", "argument", "wo", 0.9),
     ]
 
 
 def test_the_graph_in_hindi(hindi):
     graph = hindi.to_networkx()
-    assert dict(graph.nodes(data="label")) == {"entity 0": "लड़का", "mention 11-15": "उसने"}
-    assert list(graph.edges(data="score")) == [("mention 11-15", "entity 0", 0.9)]
+    edges = {(graph.nodes[a]["label"], role, graph.nodes[b]["label"]) for a, b, role in graph.edges(data="role")}
+    assert edges == {("आया", "ga", "लड़का"), ("उसने", "", "लड़का"), ("खाया", "ga", "लड़का"), ("खाया", "wo", "फल")}
 
 
 def test_every_output_calls_an_entity_by_the_same_name(sato):
     zero = sato.to_records()[-1]
     assert (zero["filler"], zero["entity_name"]) == ("佐藤氏", "佐藤一郎氏")
-    assert sato.write("text") == "佐藤一郎氏が来た。佐藤氏は座った。佐藤一郎氏が笑った。"
+    assert sato.write("text") == "佐藤一郎氏が来た。佐藤一郎氏は座った。佐藤一郎氏は笑った。"
     assert '"佐藤一郎氏が"' in sato.write("html")
     assert "ガ = 佐藤一郎氏 (via 佐藤氏)" in sato.write("pretty")
     assert [entity["name"] for entity in json.loads(sato.write("jsonl"))["entities"]] == ["佐藤一郎氏"]

@@ -31,7 +31,8 @@ def edits_of(result: Findings, links: list[Link], words: Mapping[str, str | None
         tree, zeros = Placement(document.sentences[index]), []
         for link in own:
             if link.kind == "direct":
-                if link.entity is not None and (found := replacement(document, tree, link, fillers.of(link))):
+                source = None if link.entity is None else result.entities[link.entity].named_by
+                if source and (found := replacement(document, tree, link, fillers.of(link), source)):
                     yield fillers.edit(*found, link)
             elif link.role in PARTICLES and (index, link.entity) not in mentioned and _is_worth_saying(tree, link):
                 theirs = attached.get(link.anaphor.place[:2], ())

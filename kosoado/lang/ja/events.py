@@ -112,9 +112,12 @@ class _Clauses:
         links = (link for each in verbs for link in self._links.get((self._index, each), ()))
         for link in sorted(links, key=lambda link: link.kind == "zero"):
             place = link.antecedent and link.antecedent.place
-            if not link.role or link.role in arguments:
+            if not link.role:
                 continue
-            if not place or place.sentence != self._index:
+            if said := arguments.get(link.role):
+                if place and said.place and said.place[:2] == place[:2]:
+                    arguments[link.role] = said._replace(link=link)
+            elif not place or place.sentence != self._index:
                 arguments[link.role] = Argument(None, link)
             elif place.phrase not in taken:
                 is_said = link.kind == "argument" or self._tree.is_subject(place.phrase)  # clauses share a subject

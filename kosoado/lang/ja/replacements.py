@@ -1,7 +1,7 @@
 """Puts a name in place of a Japanese pronoun, a 同社-type word, この + noun or a short name."""
 
 from kosoado.core.document import Document
-from kosoado.core.findings import Link
+from kosoado.core.findings import Link, Span
 from kosoado.core.text import is_shortened
 from kosoado.core.wordlists import WordLists
 from kosoado.lang.ja import lists
@@ -14,7 +14,8 @@ _KEPT_SUFFIXES, _FIXED = _LISTS.words("kept_suffixes"), tuple(_LISTS.words("fixe
 type Replacement = tuple[int, int, str]
 
 
-def replacement(document: Document, tree: Tree, link: Link, name: str) -> Replacement | None:
+def replacement(document: Document, tree: Tree, link: Link, name: str, source: Span) -> Replacement | None:
+    """`source` is the mention that `name` was made from."""
     place = link.anaphor.place
     traits, written, (start, end) = tree.traits[place.phrase], document.written(place), document.offsets(place)
     if not traits.noun or name in written or not is_balanced(written):
@@ -36,7 +37,10 @@ def replacement(document: Document, tree: Tree, link: Link, name: str) -> Replac
         opening = tree.sentence.starts[word]
         is_fixed = traits.subpos in lists.EMPTY_NOUNS or document.text.startswith(_FIXED, opening)
         return None if is_fixed or tree.sentence.ends[word] != start else (opening, end, name)
-    return (start, end, name) if _is_short_for(tree, link, written, name) else None
+    forms = (name, source.prose)  # 山田社長 is short for 山田太郎社長, though his name is 山田太郎
+    return next(
+        ((start, end, full) for full in forms if name in full and _is_short_for(tree, link, written, full)), None
+    )
 
 
 def _is_replaceable(document: Document, tree: Tree, at: int, start: int) -> bool:
