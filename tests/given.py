@@ -15,7 +15,7 @@ _parser = cache(Parser)
 
 
 def given(text, *links, markup="text", score=0.95):
-    """Each link is `"読んだ ga 太郎"` or `"彼 = 太郎"`: the last phrase so written, and the first, or a label or `author`."""
+    """Each link is `"読んだ ga 太郎"` or `"彼 = 太郎"`: the last such words, and the first, a label or `author`."""
     document = segment(text, markup=markup)
     [document] = _parser().parse([document], LANGUAGES[document.lang].grammar)
     spans, anchors, result = Spans(table_of(document)), document.anchors(), Result(None, document)

@@ -19,6 +19,7 @@ def fillers(event):
         ("母はうなずいた。", "うなずく active past"),
         ("価格は20万円だ。", "20万円だ active present"),
         ("パスワードを再設定しました。", "再設定する active past"),
+        ("画面が確認しにくい。", "確認しにくい active present"),
         ("本当に腹が立った。", "腹が立つ active past"),
         ("計画を明らかにした。", "明らかにする active past"),
         ("駐車場で洗濯機を見た。", "見る active past"),

@@ -17,7 +17,6 @@ from kosoado.evaluation.metrics import Scores, percent
 from kosoado.evaluation.restoring import restoring
 from kosoado.lang import FRAMING, LANGUAGES, segment
 from kosoado.lang.hi.grammar import GRAMMAR
-from kosoado.output.rewriting import THRESHOLD
 from kosoado.resolver import Engines
 from kosoado.result import Result
 from kosoado.scoring.reading import Reading
@@ -51,7 +50,7 @@ def rewriting(golds: Sequence[Gold], engines: Engines) -> Report:
     """What is restored by default; then for each threshold that again, and the share of edits whose filler is right."""
     results = _resolved(golds, engines)
     report = {}
-    for threshold in sorted({0, 0.5, 0.7, 0.8, 0.9, THRESHOLD}):
+    for threshold in (0, 0.5, 0.6, 0.7, 0.8, 0.9):
         scores, edits = Scores(), 0
         for gold, result in zip(golds, results, strict=True):
             made = result.rewrite(threshold=threshold).edits

@@ -44,3 +44,4 @@ class Wording(NamedTuple):
     knp_line: Callable[[Word], str] | None = None
     clauses: Callable[[Findings, list[Link]], Iterable[Clause]] = lambda *_: ()  # with the links to trust
     stands_alone: Callable[[Findings, Entity], bool] = lambda *_: True  # its name says what it is
+    threshold: float = 0.7  # the least score that makes an edit, by default

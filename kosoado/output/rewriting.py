@@ -12,7 +12,6 @@ from kosoado.core.findings import Entity, Findings, Span
 from kosoado.core.prose import Offsets, unmarked
 from kosoado.output.formatting import Edit, Formatting, Wording
 
-THRESHOLD = 0.7
 _PERSONAL = ("first", "second", "third")
 
 
@@ -70,7 +69,7 @@ class Rewriter:
     """A language says what could be put back in each sentence. A passage takes only what it has not yet named."""
 
     def __init__(self, result: Findings, wording: Wording, options: Formatting) -> None:
-        least = THRESHOLD if options.threshold is None else options.threshold
+        least = wording.threshold if options.threshold is None else options.threshold
         check_probability(least)
         self._result, self._quoted = result, _Quoted(result.document)
         self.links = [link for link in result.links if link.score >= least]

@@ -127,16 +127,11 @@ class _Clauses:
     def _modified_noun(self, at: int, arguments: Arguments) -> Argument | None:
         """A relative clause that has no other subject is about its noun, unless that only names a matter: 行く理由."""
         tree, noun = self._tree, self._tree.phrases[at].parent
-        if noun < 0 or tree.traits[at].particle or tree.traits[at].punctuation or "連用" in tree.traits[at].form:
+        if not tree.modifies_noun(at):
             return None
         traits = tree.traits[noun]
-        is_matter = (
-            traits.category == "抽象物"
-            or traits.subpos in lists.EMPTY_NOUNS
-            or traits.predicate_type
-            or tree.is_time(noun)
-        )
-        whole = self._whole(noun, at) if traits.noun and not is_matter else None
+        is_matter = traits.category == "抽象物" or traits.predicate_type or tree.is_time(noun)
+        whole = None if is_matter else self._whole(noun, at)
         return None if whole is None or any(each.place == whole.place for each in arguments.values()) else whole
 
     def _whole(self, at: int, predicate: int = -1, link: Link | None = None) -> Argument:

@@ -26,8 +26,11 @@ def stands_alone(result: Findings, entity: Entity) -> bool:
         and not _NO_NAME.search(entity.name)
         and words[span.place.first_word].pos not in ("接尾辞", "助詞")
     )
-    points = is_pointing(words, span.place.first_word) and not result.document.phrase_at(span.place).name
-    return traits.noun and is_whole and not (is_empty or points) and len(entity.name) <= _LONGEST
+    phrases, at = result.document.sentences[span.place.sentence].phrases, span.place.phrase
+    is_cut = at + 1 < len(phrases) and not phrases[at + 1].opens_bunsetsu and not (traits.ending or traits.bracket)
+    is_cut = is_cut and len(traits.word) == 1 and span.place.first_word < phrases[at].start  # エスキモー土|人
+    points = is_pointing(words, span.place.first_word) and not phrases[at].name
+    return traits.noun and is_whole and not (is_empty or is_cut or points) and len(entity.name) <= _LONGEST
 
 
 def is_balanced(text: str) -> bool:

@@ -78,6 +78,8 @@ class Placement(Tree):
             return False
         if not (self.heads_clause(predicate) or (is_root_noun and role == "ga" and not traits.particle)):
             return False
+        if self.modifies_noun(predicate) and not self.is_main(predicate):  # its gap is too often the noun itself
+            return False
         if traits.predicate_type != "verb" and not (is_root or traits.punctuation == "comma"):
             return False
         cases = {self.traits[child].case for child in children}

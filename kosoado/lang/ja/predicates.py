@@ -51,7 +51,8 @@ def predicate_at(document: Document, index: int, at: int, *, is_action: bool = F
     ending, last_phrase = stem.ending, at
     while more := _runs_on(sentence, ending, last_phrase):
         ending, last_phrase = _spaced(ending, *more), last_phrase + len(more)
-    first = phrase.start + stem.first if phrase.opens_bunsetsu else _compound_start(sentence, at)
+    is_alone = phrase.opens_bunsetsu or (phrase.shape.traits.noun and stem.first == stem.stop)  # 東京|生まれ
+    first = phrase.start + stem.first if is_alone else _compound_start(sentence, at)
     stop = phrase.start + stem.stop
     written = document.written(Place(index, at, first, stop - 1)) if first < stop else ""
     return Predicate(written + stem.last, _grammar(ending), last_phrase)
@@ -71,6 +72,8 @@ def _stem(words: Words, first: int, is_action: bool) -> Stem:
     last = first + is_polite
     while last + 1 < len(words) and _is_lexical(words[last], words[last + 1]):
         last += 1
+    if last + 2 < len(words) and words[last + 1].lemma == "する" and _is_lexical(*words[last + 1 : last + 3]):
+        last += 2  # 確認しにくい
     word, rest = words[last], [each for each in words[last + 1 :] if each.pos != "特殊" or each.text == "？"]
     is_light = bool(rest) and rest[0].lemma in lists.LIGHT_VERBS
     ending = _tokens(rest)

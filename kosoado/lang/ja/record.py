@@ -79,6 +79,7 @@ JAPANESE = Language(
         tags.knp_line,
         events.clauses_of,
         fillers.stands_alone,
+        threshold=0.6,
     ),
     Schooling(widths=(64, 96, 48), parser_epochs=13, examples_of=treebank.japanese_examples),
 )

@@ -29,13 +29,15 @@ def replacement(document: Document, tree: Tree, link: Link, name: str, source: S
         if not goes_on:
             return start, end, name
         is_owner = len(written) == 2 and tree.traits[place.phrase + 1].pos == "名詞"  # 同社製品
-        return (start, end, name + "の") if is_owner else None
+        joint = "" if name.endswith(written[-1]) else "の"  # 同市役所 is 横浜市役所
+        return (start, end, name + joint) if is_owner else None
     if goes_on:
         return None
     if (determiner := tree.determiner(place.phrase)) is not None:
         word = tree.phrases[determiner].start + tree.phrases[determiner].shape.first
         opening = tree.sentence.starts[word]
         is_fixed = traits.subpos in lists.EMPTY_NOUNS or document.text.startswith(_FIXED, opening)
+        is_fixed |= tree.is_what_one_becomes(place.phrase)  # in その師となった, その is "his"
         return None if is_fixed or tree.sentence.ends[word] != start else (opening, end, name)
     forms = (name, source.prose)  # 山田社長 is short for 山田太郎社長, though his name is 山田太郎
     return next(
@@ -56,7 +58,7 @@ def _is_replaceable(document: Document, tree: Tree, at: int, start: int) -> bool
 
 
 def _is_short_for(tree: Tree, link: Link, written: str, name: str) -> bool:
-    """Only a proper name: 部員 after 野球部員 may well be others. A party to the talk is called as the speaker chose."""
+    """Only a proper name: 部員 after 野球部員 may be others. A party to the talk is called as the speaker chose."""
     at, short = link.anaphor.place.phrase, bare_name(written)
     opening = tree.bunsetsu_start(at)
     is_name = any(phrase.name for phrase in tree.phrases[opening : at + 1])
@@ -64,5 +66,7 @@ def _is_short_for(tree: Tree, link: Link, written: str, name: str) -> bool:
         return False
     if (link.antecedent and link.antecedent.members) or len(bare_name(name)) <= len(short):
         return False
+    if any(map(str.isdigit, name.replace(written, ""))) or name.removeprefix(written) in _KEPT_SUFFIXES:
+        return False  # a date or a 内 is no more of the name
     is_whole = link.anaphor.place.first_word == tree.phrases[opening].start + tree.phrases[opening].shape.first
     return is_whole and (is_shortened(short, name) or short.isascii())

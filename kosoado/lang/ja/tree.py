@@ -112,6 +112,17 @@ class Tree:
         is_modifier = parent.noun or parent.predicate_type == "verbal_noun" or ("連用" in traits.form and not is_paused)
         return shape.predicate_last > shape.noun_last or not is_modifier
 
+    def is_what_one_becomes(self, at: int) -> bool:
+        verb = self.traits[self.phrases[at].parent]
+        return self.traits[at].case in ("と", "に") and verb.lemma in ("成る", "なる")
+
+    def modifies_noun(self, at: int) -> bool:
+        """As a relative clause does, and not one that ends in ため or こと."""
+        if (parent := self.phrases[at].parent) < 0 or self.traits[at].punctuation or self.traits[at].particle:
+            return False
+        is_noun = self.traits[parent].noun and self.traits[parent].subpos not in lists.EMPTY_NOUNS
+        return is_noun and "連用" not in self.traits[at].form
+
     def determiner(self, at: int) -> int | None:
         """この, その or あの just before the noun's compound."""
         before = self.bunsetsu_start(at) - 1
