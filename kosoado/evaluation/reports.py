@@ -15,9 +15,9 @@ from kosoado.core.prose import Prose
 from kosoado.core.terms import CASES, Exophor, LocationClass
 from kosoado.evaluation.inoue import cross_validate
 from kosoado.evaluation.metrics import Scores, percent
+from kosoado.evaluation.restoring import restoring
 from kosoado.lang import FRAMING, LANGUAGES, segment
 from kosoado.lang.hi.grammar import GRAMMAR
-from kosoado.output.rewriting import THRESHOLD
 from kosoado.resolver import Engines
 from kosoado.result import Result
 from kosoado.scoring.reading import Reading
@@ -49,10 +49,10 @@ def figures(golds: Sequence[Gold], engines: Engines) -> Report:
 
 
 def rewriting(golds: Sequence[Gold], engines: Engines) -> Report:
-    """For each threshold: the share of edits whose filler is right, and of the places that could be edited that are."""
+    """What is restored by default; then for each threshold that again, and the share of edits whose filler is right."""
     results = _resolved(golds, engines)
     report = {}
-    for threshold in sorted({0, 0.5, 0.7, 0.9, THRESHOLD}):
+    for threshold in (0, 0.5, 0.6, 0.7, 0.8, 0.9):
         scores, edits = Scores(), 0
         for gold, result in zip(golds, results, strict=True):
             made = result.rewrite(threshold=threshold).edits
@@ -64,8 +64,8 @@ def rewriting(golds: Sequence[Gold], engines: Engines) -> Report:
             "edits": edits,
             "judged": len(scores.verdicts),
             "right": percent(right, len(scores.verdicts)),
-        }
-    return {
+        } | restoring(zip(golds, results, strict=True), threshold)
+    return restoring(zip(golds, results, strict=True)) | {
         threshold: row | {"coverage": percent(row["edits"], report["0"]["edits"])} for threshold, row in report.items()
     }
 
