@@ -103,7 +103,7 @@ class Joiner:
         own[imposed] = chosen.probabilities[imposed]
         live = np.flatnonzero(is_live)
         columns = (each[live].tolist() for each in (referents, is_beside, shortlist.edits > 0))
-        options = list(map(_Option, own[live].tolist(), live.tolist(), *columns))
+        options = list(map(_Option, own[live].tolist(), live.tolist(), *columns, strict=True))
         questions, wanted = shortlist.question[live], shortlist.question[chosen.rows]
         bounds = (np.searchsorted(questions, wanted, side).tolist() for side in ("left", "right"))
         return (options[first:stop] for first, stop in zip(*bounds, strict=True))
