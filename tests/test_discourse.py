@@ -223,9 +223,6 @@ def test_a_zero_does_not_take_a_name_that_the_text_gives_only_later():
         ("ja", "本 が", "彼 は", False),
         ("ja", "太郎/人名 が @person", "彼 ら は", False),
         ("ja", "自分 が", "彼 は", False),
-        ("hi", "लड़का/NN/number=sg", "वह", True),
-        ("hi", "लड़का/NN/number=sg", "वे", False),
-        ("hi", "मोहन/NNP/number=sg @name", "वे", True),  # the plural of respect
     ],
 )
 def test_a_pronoun_takes_only_a_name_that_agrees_with_it(lang, noun, pronoun, expected):

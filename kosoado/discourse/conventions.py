@@ -10,7 +10,7 @@ from kosoado.core.columns import Column
 from kosoado.core.document import Document
 from kosoado.core.findings import Span
 from kosoado.core.terms import PARTIES
-from kosoado.phrases.pairs import Found
+from kosoado.phrases.pairs import Found, Pairs
 from kosoado.phrases.table import Table
 
 
@@ -64,6 +64,7 @@ class Mentions(NamedTuple):
     side: Column  # of a word for a party: "" for that very person, or else "group" or "company"
     joins: Found  # phrases that syntax makes one, such as a name and its title
     repeats: Found  # names, each with an earlier form of it: linked even where no model does
+    fits: Callable[[Pairs], np.ndarray | bool] = lambda _: True  # whether a candidate is of the kind that is asked for
 
 
 def plain_mentions(table: Table) -> Mentions:

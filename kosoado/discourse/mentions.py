@@ -95,6 +95,7 @@ class Joiner:
         is_beside = (pairs.sentences_apart == 0) & ((is_apposed & (abs(pairs.distance) <= 2)) | pairs.is_attached)
         is_third = (table["pronoun"].isin("third") & (table.voices.utterance != 0))[shortlist.anaphor]
         is_possible = shortlist.is_link & ~(is_third & np.isin(referents, [*PARTIES.values()]))
+        is_possible &= self._entities.mentions.fits(pairs) | shortlist.is_favoured
         # A paper's search may take a candidate that is not the likeliest, and then it is the only one.
         likeliest = per_group(np.maximum, chosen.probabilities * shortlist.is_link, shortlist.question)
         imposed = chosen.rows[(chosen.probabilities < likeliest - 1e-6)[chosen.rows]]
@@ -102,7 +103,7 @@ class Joiner:
         is_live[imposed], own = True, chosen.own.copy()
         own[imposed] = chosen.probabilities[imposed]
         live = np.flatnonzero(is_live)
-        columns = (each[live].tolist() for each in (referents, is_beside, shortlist.edits > 0))
+        columns = (each[live].tolist() for each in (referents, is_beside, shortlist.is_favoured))
         options = list(map(_Option, own[live].tolist(), live.tolist(), *columns, strict=True))
         questions, wanted = shortlist.question[live], shortlist.question[chosen.rows]
         bounds = (np.searchsorted(questions, wanted, side).tolist() for side in ("left", "right"))

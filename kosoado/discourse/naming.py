@@ -24,12 +24,6 @@ class Namer:
         self._aliased = set(table.rows[has_aliases(table)].tolist())
         self._size, self._leans = len(table.rows), self._mentions.leans.tolist()
         self._types, self._facts = self._mentions.type.tolist(), self._mentions.facts.tolist()
-        names, titles = self._mentions.joins
-        self._titled = {
-            title: name
-            for name, title in zip(names.tolist(), titles.tolist(), strict=True)
-            if table.phrases[name].name == "person"
-        }
         self._leaning: set[int] = set()  # the spans that name an entity only for want of a better
 
     def entity(
@@ -43,8 +37,7 @@ class Namer:
         best = span_of(node)
         self._leaning.update([id(best)] * (node < self._size and self._leans[node]))
         name = best.prose if best.is_label else document.written(best.place)
-        if node in self._titled and len(bare := document.written(span_of(self._titled[node]).place)) > _SURNAME:
-            name = bare  # 山田太郎 needs no title, and may have several
+        name = self._without_title(name, node) if node < self._size else name
         mentions = sorted(map(span_of, nodes), key=lambda span: span.start)
         return Entity(
             index,
@@ -53,6 +46,14 @@ class Namer:
             best,
             self._type([node % self._size for node in nodes if node < 2 * self._size], speaks),
         )
+
+    def _without_title(self, written: str, row: int) -> str:
+        """山田太郎 needs none, and may have several."""
+        name = self._mentions.name(row) if self._table.traits[row].agent else None
+        if not (name and name.kind == "person" and len(name.parts) > _SURNAME):
+            return written
+        own = "".join(name.parts)
+        return own if own in written and own != self._conventions.bare_name(written) else written
 
     def _most_telling(self, nodes: Sequence[int], span_of: Callable[[int], Span]) -> int:
         """A name if it has one; of those, the first full form of what the text calls it most often."""

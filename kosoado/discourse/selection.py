@@ -11,6 +11,8 @@ from kosoado.scoring.ranking import Ranking
 from kosoado.scoring.settings import Settings
 from kosoado.scoring.tournament import TYPES, Outcome
 
+_SURELY, _LENIENCE = 0.85, 2
+
 
 class Chosen(NamedTuple):
     ranking: Ranking
@@ -43,6 +45,12 @@ class Standing(NamedTuple):
         # Most pronouns refer, so the question is only whether this one does.
         refers = per_group(np.add, own * shortlist.is_link, shortlist.question)
         confidence = np.where(ranking.classes.get("pronoun", nothing), refers, probabilities)
+        # A verb nearly always has a subject, so its best candidate is worth giving on less.
+        is_verb = ranking.pairs.table["predicate_type"].isin("verb")[shortlist.anaphor]
+        needs_subject = (shortlist.role == Role.GA) & is_verb
+            shortlist.anaphor
+        ]
+        confidence = np.where(needs_subject & (refers > _SURELY), _LENIENCE * confidence, confidence)
         passes, is_zero = (
             shortlist.is_link & (confidence >= ranking.by_class(settings.thresholds)),
             ranking.classes.get("zero", nothing),

@@ -105,7 +105,7 @@ class Discourse:
             is_free = row not in linked and entities.find(row) != entities.find(earlier)
             if is_free and entities.can_join(row, earlier) and not self._vetoes.forbid_joining(row, earlier):
                 entities.join(row, earlier)
-                reasons = self._reason("the name, or part of it, is repeated")
+                reasons = self._reason("it repeats an earlier name, or part of one")
                 found.append(Decision(row, Role.DIRECT, earlier, _REPEATED, reasons=reasons))
         return found
 

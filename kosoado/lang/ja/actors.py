@@ -17,6 +17,7 @@ _NAMES = ("person", "organization", "location", "artifact")
 _POINTING = tuple(LISTS.words("pointing_prefixes"))
 _LISTED = LISTS.words("pointing_people") | LISTS.words("pointing_bodies") | LISTS.words("pointing_pairs")
 _PLAIN = LISTS.words("not_pointing")
+_KIND_LETTERS = [*map(ord, LISTS.words("kinds_of_names"))]
 _FORMS_KEPT = 6  # of the names that begin with one letter
 
 
@@ -78,4 +79,22 @@ def other_forms(table: Table) -> np.ndarray:
                 found[1, row] = earlier[other]
                 break
         earlier[text] = row
+    return found
+
+
+def last_letters(table: Table) -> np.ndarray:
+    return table["word"].map(lambda word: ord(word[-1:] or " "))
+
+
+def of_its_kind(table: Table) -> np.ndarray:
+    """For 同県, 同校 and the like, the latest name that ends in that letter; or -1."""
+    letters, found = table.derived(last_letters), np.full(len(table.rows), -1)
+    is_kind = np.isin(letters, _KIND_LETTERS) & table.is_noun
+    is_same = compounds(table).map(lambda text: len(text) == 2 and text[0] == "同", bool)
+    latest: dict[tuple[int, int], int] = {}
+    for row in np.flatnonzero(is_kind & (is_same | table.derived(has_name))).tolist():
+        if is_same[row]:
+            found[row] = latest.get((table.document[row], letters[row]), -1)
+        else:
+            latest[table.document[row], letters[row]] = row
     return found

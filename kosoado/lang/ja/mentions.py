@@ -13,6 +13,7 @@ from kosoado.discourse.conventions import Fact, Mentions, Name, facts_of
 from kosoado.lang.ja import actors
 from kosoado.lang.ja.lists import EMPTY_NOUNS, LISTS, PERSON_SUFFIXES, PLURAL_SUFFIXES
 from kosoado.lang.ja.words import script_of
+from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
 
 _KINDS = {"person": "person", "organization": "organization", "location": "place"}
@@ -45,7 +46,9 @@ def mentions_of(table: Table) -> Mentions:
     is_titled = table["name"].isin("person") & ~actors.is_whole(table) & of(table.next, _is_title(table))
     is_joined = np.append(table.rows[is_titled], described := _described(table))
     alike = table.derived(actors.other_forms)[0]
-    repeated = np.flatnonzero((alike >= 0) & table["name"].isin("person", "organization") & ~leans)
+    is_repeated, of_its_kind = table["name"].isin("person", "organization") & ~leans, table.derived(actors.of_its_kind)
+    alike = np.where(is_repeated, alike, of_its_kind)
+    repeated = np.flatnonzero(alike >= 0)
     return Mentions(
         facts,
         _types(table, text),
@@ -56,7 +59,14 @@ def mentions_of(table: Table) -> Mentions:
         Column(np.select([is_company, is_plural], [2, 1]), ["", "group", "company"]),
         (is_joined, np.append(table.next[is_titled], table.parent[described])),
         (repeated, alike[repeated]),
+        _is_of_its_kind,
     )
+
+
+def _is_of_its_kind(pairs: Pairs) -> np.ndarray:
+    """Where the text has named a 県, 同県 is one."""
+    has_kind, letters = pairs.table.derived(actors.of_its_kind) >= 0, pairs.table.derived(actors.last_letters)
+    return ~has_kind[pairs.anaphor] | pairs.same(letters)
 
 
 def _described(table: Table) -> np.ndarray:

@@ -3,11 +3,14 @@
 import numpy as np
 
 from kosoado.core.keys import PairSums, pair_keys, split_keys
-from kosoado.core.terms import CASES, PARTIES, LocationClass, Role
+from kosoado.core.terms import CASES, PARTIES, Exophor, LocationClass, Role
 from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
+from kosoado.scoring.features import Features
 from kosoado.scoring.ranking import Ranking, Referents, by_referent, first_pass
 from kosoado.scoring.shortlist import Shortlist, question_of
+
+_LEAD = 3  # sentences
 
 
 class JapaneseRanker:
@@ -16,6 +19,8 @@ class JapaneseRanker:
     ) -> None:
         self._table, self._whole, self._referents, self._models, self._order = table, whole, referents, models, order
         self._mass = PairSums(whole.question, referents.of(whole), whole.likelihoods() * whole.is_link)
+        subjects = whole.likelihoods() * (whole.role == Role.GA)
+        self._as_subject = PairSums(table.document[whole.anaphor], referents.of(whole), subjects)
         self._verbals = np.append(np.flatnonzero(table.is_verbal), -1)
         # Every mention of every referent, zero pronouns included.
         links, nouns = whole.likely_links(), np.flatnonzero(table.is_noun)
@@ -55,6 +60,7 @@ class JapaneseRanker:
             & (referent == self._referents.of_phrase[anaphor]),
             "entity mentions": np.log1p(count) * shortlist.is_link,
             "entity mentioned lately": (count > 0) / (1 + table.host[anaphor] - table.host[latest]).clip(1),
+            **self._in_a_long_text(shortlist, referent),
             "tournament": shortlist.tournament,
             "tournament, no link": is_determined & ~shortlist.is_link,
             **{f"{name}, if determined": getattr(shortlist, name) * is_determined for name in self._models},
@@ -68,6 +74,18 @@ class JapaneseRanker:
             "utterance": np.isin(role, [*PARTIES]),
         }
         return Ranking(shortlist, pairs, referent, location, features, classes)
+
+    def _in_a_long_text(self, shortlist: Shortlist, referent: np.ndarray) -> Features:
+        """Most labels are of a text's first three sentences, where little is known yet of who it is about."""
+        table, anaphor = self._table, shortlist.anaphor
+        is_far_in = ((table.host - table.host[table.document_start] >= _LEAD) | (table.voices.utterance != 0))[anaphor]
+        as_subject = self._as_subject.of(table.document[anaphor], referent)
+        return {
+            **{f"{name}, further in": getattr(shortlist, name) * is_far_in for name in self._models},
+            "exophor someone, further in": is_far_in & (shortlist.candidate == Exophor.SOMEONE),
+            "entity at all, further in": is_far_in & shortlist.is_link,
+            "entity is often a subject": np.log1p(as_subject) * is_far_in * (shortlist.candidate >= 0),
+        }
 
     def _neighbours(self, anaphor: np.ndarray) -> dict[str, np.ndarray]:
         table, verbals = self._table, self._verbals

@@ -61,6 +61,7 @@ def _noun_candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
         events,
         table.derived(actors.names_in_mind).before(needs_name, needs_name),
         *((anaphors, others[anaphors]) for others in table.derived(actors.other_forms)),
+        (anaphors, table.derived(actors.of_its_kind)[anaphors]),
         (anaphors, same),
         (anaphors, np.where(same >= 0, table.previous_mention[same], -1)),
     ]
