@@ -9,6 +9,7 @@ from kosoado.core.arrays import of
 from kosoado.core.terms import CASES, PARTIES, Exophor, Role
 from kosoado.discourse.adjuncts import adjuncts
 from kosoado.discourse.conventions import Conventions, Fact
+from kosoado.discourse.conversation import Odds
 from kosoado.discourse.decisions import BY_LABEL, Decision, targets_of
 from kosoado.discourse.entities import Entities
 from kosoado.discourse.mentions import Joiner
@@ -18,7 +19,7 @@ from kosoado.discourse.reasons import Explainer, Reasons, plain_reason
 from kosoado.discourse.selection import Chosen
 from kosoado.discourse.terms import BY_DICTIONARY, aliases
 from kosoado.discourse.turns import Turns
-from kosoado.discourse.utterances import Odds, Utterances
+from kosoado.discourse.utterances import Utterances
 from kosoado.discourse.vetoes import Vetoes
 from kosoado.scoring.ranking import Referents, by_referent
 from kosoado.scoring.reading import Reading

@@ -1,21 +1,22 @@
 """Decides who speaks each quotation and to whom, and joins 私, あなた and 弊社 to those parties."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import groupby
 
 import numpy as np
 
 from kosoado.core.terms import PARTIES, Exophor, Role
 from kosoado.discourse.conventions import Conventions
+from kosoado.discourse.conversation import Odds, Said, Side, weigh
 from kosoado.discourse.decisions import Decision
 from kosoado.discourse.entities import Entities
 from kosoado.discourse.turns import Party, Turns
 from kosoado.phrases.table import Table
 
-type Odds = dict[int, float]  # by candidate or by node
 _GUESS, _DOUBT = 0.7, 0.3  # the weight of a guess from the frame alone, and of its being nobody that is known
 _LEAST_ADDRESSEE = 0.2
-_OTHER_MANNER, _SAME_MANNER = 0.4, 2.0  # for a speaker who has called themselves something else, or the same
+_NEGLIGIBLE = 0.002
 
 
 class Utterances:
@@ -33,8 +34,6 @@ class Utterances:
         ]
         self.spoken: dict[int, int] = {}  # the quotations that are speech, each with its document
         self.sides: dict[tuple[int, str], int] = {}  # by a party's node and the kind of side
-        self._beliefs: dict[int, Odds] = {}  # of each spoken quotation's speaker
-        self._manners: defaultdict[int, Counter[str]] = defaultdict(Counter)  # what each speaker calls themselves
 
     def _unknown(self, score: float = 1) -> Party:
         return Party(self._entities.unsaid(), score)
@@ -49,24 +48,70 @@ class Utterances:
         closing = {index: row for row, index in enumerate(table.voices.closes.tolist()) if index >= 0}
         odds = odds | self._guesses(closing, links)
         quotations = [(owner, each) for owner, document in enumerate(table.documents) for each in document.quotations]
+        outers: list[int] = []  # the context around each
         around: list[int] = []
         for index, (owner, quotation) in enumerate(quotations):
             while around and (quotations[around[-1]][0], quotations[around[-1]][1].end) <= (owner, quotation.start):
                 around.pop()
-            context, row = self.first_quotation + index, closing.get(index, -1)
-            outer = self.parties[
-                self.first_quotation + around[-1] if around else self._outside[row] if row >= 0 else owner
-            ]
-            speakers = odds.get((row, Role.SPEAKER), {Exophor.NONE: 1})
-            if speakers.get(Exophor.NONE, 0) >= 0.5:
-                self.parties.append(outer)
-            else:
+            row = closing.get(index, -1)
+            outers.append(
+                self.first_quotation + around[-1] if around else int(self._outside[row]) if row >= 0 else owner
+            )
+            if odds.get((row, Role.SPEAKER), {Exophor.NONE: 1}).get(Exophor.NONE, 0) < 0.5:
                 self.spoken[index] = owner
-                self.parties.append(
-                    self._parties(index, speakers, odds.get((row, Role.ADDRESSEE), {}), outer, by_context[context])
-                )
-            self._bind(context, by_context[context])
             around.append(index)
+        conversation = self._conversation(closing, odds, outers, by_context)
+        for _, own in groupby(conversation, self.spoken.__getitem__):
+            weigh([*map(conversation.__getitem__, own)])
+        for index, outer in enumerate(outers):
+            said, context = conversation.get(index), self.first_quotation + index
+            self.parties.append(self._parties(said, self.parties[outer]) if said else self.parties[outer])
+            self._bind(context, by_context[context])
+
+    def _conversation(
+        self,
+        closing: dict[int, int],
+        odds: dict[tuple[int, Role], Odds],
+        outers: list[int],
+        words: dict[int, list[int]],
+    ) -> dict[int, Said]:
+        table, found, latest = self._table, dict[int, Said](), dict[int, int]()
+        narration = np.append(0, ((table.voices.quotation < 0) & ~table["pos"].isin("SYM")).cumsum())
+        for index in self.spoken:
+            row, outer = closing[index], outers[index]
+            # The speaker of a quotation around this one is not known yet, so its exophor stands for it.
+            narrator = self.parties[outer][Role.SPEAKER].node if outer < self.first_quotation else Exophor.AUTHOR
+            speaker, addressee = (self._side(odds.get((row, role), {}), narrator, found) for role in PARTIES)
+            own = (each for each in words[self.first_quotation + index] if self.role_of(each) == Role.SPEAKER)
+            manner = next((table.traits[each].word for each in own if not self._entities.mentions.side.at(each)), "")
+            found[index] = said = Said(speaker, addressee, manner)
+            if outer in latest and narration[row] == narration[closing[latest[outer]]] and outer < self.first_quotation:
+                said.neighbours.append(found[latest[outer]])
+                found[latest[outer]].neighbours.append(said)
+            latest[outer] = index
+        return found
+
+    def _side(self, odds: Odds, narrator: int, earlier: dict[int, Said]) -> Side:
+        side, closes, entities = Side(defaultdict(float), {}), self._table.voices.closes, self._entities
+        for candidate, probability in odds.items():
+            if 0 <= candidate < len(closes) and closes[candidate] in earlier:
+                side.as_speaker_of[earlier[closes[candidate]]] = probability
+            elif candidate != Exophor.NONE and probability > _NEGLIGIBLE:
+                node = narrator if candidate == Exophor.AUTHOR else entities.unsaid() if candidate < 0 else candidate
+                side.named[entities.find(node)] += probability
+        return side
+
+    def _parties(self, said: Said, outer: dict[Role, Party]) -> dict[Role, Party]:
+        def likeliest(odds: Odds) -> Party:
+            node = max(odds, key=odds.__getitem__)
+            share = odds[node] / sum(odds.values())
+            return Party(outer[Role.SPEAKER].node if node == Exophor.AUTHOR else node, share)
+
+        speakers = said.speaker.belief
+        speaker = likeliest(speakers) if speakers else self._unknown(0)
+        hearers = {node: mass for node, mass in said.addressee.belief.items() if node != speaker.node}
+        is_known = max(hearers.values(), default=0) >= _LEAST_ADDRESSEE
+        return {Role.SPEAKER: speaker, Role.ADDRESSEE: likeliest(hearers) if is_known else self._unknown()}
 
     def _guesses(self, closing: dict[int, int], links: list[Decision]) -> dict[tuple[int, Role], Odds]:
         """From the words around a quotation, and from what its own मैं and तुम were linked to."""
@@ -80,48 +125,9 @@ class Utterances:
                 odds[question][link.target] = odds[question].get(link.target, 0) + 2 * link.score
         return odds
 
-    def _parties(
-        self, index: int, speakers: Odds, addressees: Odds, outer: dict[Role, Party], words: list[int]
-    ) -> dict[Role, Party]:
-        belief = self._by_entity(speakers, outer)
-        for word in {self._manner(row) for row in words} - {""}:
-            for node in (node for node in belief if self._manners[node]):
-                belief[node] *= _SAME_MANNER if self._manners[node][word] else _OTHER_MANNER
-        total = sum(belief.values()) or 1
-        self._beliefs[index] = belief = {node: mass / total for node, mass in belief.items() if mass > 0.01 * total}
-        speaker = Party(*max(belief.items(), key=lambda item: item[1])) if belief else self._unknown(0)
-        hearers = self._by_entity(addressees, outer)
-        hearers.pop(speaker.node, None)
-        addressee = Party(*max(hearers.items(), key=lambda item: item[1], default=(-1, 0)))
-        share = addressee.score / (sum(hearers.values()) or 1)
-        is_known = addressee.score >= _LEAST_ADDRESSEE
-        return {Role.SPEAKER: speaker, Role.ADDRESSEE: Party(addressee.node, share) if is_known else self._unknown()}
-
-    def _by_entity(self, odds: Odds, outer: dict[Role, Party]) -> Odds:
-        """An earlier quotation hands its probability on to those who may have spoken it."""
-        masses, closes, entities = defaultdict[int, float](float), self._table.voices.closes, self._entities
-        for candidate, probability in odds.items():
-            if candidate == Exophor.NONE:
-                continue
-            if candidate < 0:
-                nodes = {outer[Role.SPEAKER].node if candidate == Exophor.AUTHOR else entities.unsaid(): 1.0}
-            elif candidate < len(closes) and closes[candidate] >= 0:
-                nodes = self._beliefs.get(int(closes[candidate]), {candidate: 1.0})
-            else:
-                nodes = {candidate: 1.0}
-            for node, share in nodes.items():
-                masses[entities.find(node)] += probability * share
-        return masses
-
-    def _manner(self, row: int) -> str:
-        is_self = self._table["party"].at(row) == Role.SPEAKER.label and not self._entities.mentions.side.at(row)
-        return self._table.traits[row].word if is_self else ""
-
     def _bind(self, context: int, words: list[int]) -> None:
         for row in words:
             self._entities.join(row, self.node_of(row, self.role_of(row)))
-            if manner := self._manner(row):
-                self._manners[self._entities.find(row)][manner] += 1
 
     def role_of(self, word: int) -> Role:
         return [*PARTIES][self._table.party[word] - 1]

@@ -83,11 +83,16 @@ class JapaneseTable(Table):
     @cached_property
     def opening(self) -> np.ndarray:
         is_ended = self.flag("particle") | self["punctuation"].isin("comma")
-        continues = of(self.previous, self.flag("in_compound") & (self.conjunct < 0) & ~is_ended)
+        continues = of(self.previous, self.flag("in_compound") & (self.conjunct < 0) & ~is_ended) & ~self.flag(
+            "pronoun"
+        )
         openings = np.maximum.accumulate(np.where(continues, 0, self.rows))
         quoted_from = np.where(self.quotation > 0, self.quotation_start[self.voices.quotation], -1)
         is_short = (quoted_from >= self.sentence_start) & (self.rows - quoted_from < _LONGEST_TITLE)
         is_speech = self.is_verbal | of(self.previous, self["punctuation"].isin("stop"))
+        is_speech |= (
+            (quoted_from == self.sentence_start) & (self.next < 0) & ~self.flag("particle")
+        )  # a line of its own
         return np.where(
             self["bracket"].isin("close") & is_short & ~is_speech, np.minimum(quoted_from, openings), openings
         )
