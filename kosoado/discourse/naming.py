@@ -53,7 +53,8 @@ class Namer:
         if not (name and name.kind == "person" and len(name.parts) > _SURNAME):
             return written
         own = "".join(name.parts)
-        return own if own in written and own != self._conventions.bare_name(written) else written
+        is_whole = written.find(own) not in (-1, 1)  # one letter in front is more likely a part of it
+        return own if is_whole and own != self._conventions.bare_name(written) else written
 
     def _most_telling(self, nodes: Sequence[int], span_of: Callable[[int], Span]) -> int:
         """A name if it has one; of those, the first full form of what the text calls it most often."""

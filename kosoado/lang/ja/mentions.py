@@ -1,5 +1,6 @@
 """What a Japanese noun says of its entity: its type, gender, number and name."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import cache, partial
 
@@ -16,6 +17,7 @@ from kosoado.lang.ja.words import script_of
 from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
 
+_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
 _KINDS = {"person": "person", "organization": "organization", "location": "place"}
 _ENDINGS = {kind: tuple(LISTS.words(f"{kind}_endings")) for kind in ("event", "organization", "place")}
 _LINKING = ("成る", "なる", "する", "為る", "名乗る")  # whose subject and object can be one
@@ -123,7 +125,7 @@ def _types(table: Table, text: Column) -> np.ndarray:
 
 
 def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
-    """Its proper name; or else what tells one creature from another of its kind, as 子 does in 子狐."""
+    """Its proper name; or else what tells one thing from another of its kind, as 子 does in 子狐."""
     if leans[row] or not table.traits[row].noun:
         return None
     rows, traits, text = range(table.opening[row], row + 1), table.traits[row], actors.compounds(table).at(row)
@@ -137,7 +139,9 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
     if (kinds[-1] and not is_kind) or (any(kinds) and traits.category in ("組織・団体", "場所-施設")):
         return Name("organization", text) if actors.is_whole(table)[row] else None
     head = traits.word[-1:] if traits.category == "動物" else traits.word
-    modifier = text.rpartition(head)[0] if traits.category in ("動物", "人") else ""
+    if traits.numeral:
+        return Name("number", unicodedata.normalize("NFKC", traits.word).translate(_DIGITS))
+    modifier = text.rpartition(head)[0]
     return Name(f"kind of {head}", modifier) if modifier.strip("おご御") else None
 
 
