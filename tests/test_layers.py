@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from kosoado.db.folder import SHIPPED, STORE, Folder, format_of
 from kosoado.db.layers import store_of
 from kosoado.db.store import read_store, write_store
 from kosoado.evaluation.guard import guard_set
+from kosoado.knowledge import building
 from kosoado.models.stamps import stamp_of
 from kosoado.resolver import knowledge_of
 
@@ -85,7 +87,7 @@ def layer(tmp_path_factory):
 def whole(tmp_path_factory):
     """The same build, before the shipped store is taken out of it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("kosoado.knowledge.building.as_layer", lambda store: store)
+        patch.setattr(building, "build", partial(building.build, kept=lambda store: store))
         build(kb := tmp_path_factory.mktemp("whole") / "kb", CORPUS)
     return read_store(kb / STORE)
 

@@ -12,9 +12,9 @@ from kosoado.core.files import replacing
 from kosoado.core.workers import mapped
 from kosoado.db.folder import STORE, Folder
 from kosoado.db.layers import as_layer, store_of, without_frames
-from kosoado.db.store import write_store
+from kosoado.db.store import Store, write_store
 from kosoado.knowledge.corpus import Corpus, Shard
-from kosoado.knowledge.counting import Framing, count_shard, notes_of
+from kosoado.knowledge.counting import Framing, count_shard, notes_of, own_parser
 from kosoado.knowledge.learnt import Learnt, learnt_from
 from kosoado.knowledge.ledger import Ledger
 from kosoado.knowledge.merging import add_counts
@@ -30,7 +30,9 @@ def build(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[str], object] = str,
+    kept: Callable[[Store], Store] = as_layer,
 ) -> Learnt:
+    """`kept` gives what is written of the whole store."""
     with folder.locked():
         work = folder.work("build")  # finished shards wait here until the store holds them
         store = without_frames(store_of(folder)) if replace else store_of(folder)
@@ -42,9 +44,8 @@ def build(
                 if not (work / f"{name}.npz").exists():
                     yield shard
 
-        with mapped(
-            partial(count_shard, framing, dictionary), uncounted(), jobs or os.process_cpu_count() or 1, scheduler
-        ) as counted:
+        count_one = partial(count_shard, framing, dictionary, own_parser(folder, framing.grammar))
+        with mapped(count_one, uncounted(), jobs or os.process_cpu_count() or 1, scheduler) as counted:
             for done, (name, counts) in enumerate(counted, 1):
                 with replacing(work / f"{name}.npz") as unfinished:
                     unfinished.write_bytes(counts)
@@ -62,7 +63,7 @@ def build(
                 for name, count in zip(added, sentences, strict=True)
             ]
             store = changed(store, sources=store.sources + sources, counted=store.counted + ledger.rows)
-            write_store(work / STORE, as_layer(store))
+            write_store(work / STORE, kept(store))
             (work / STORE).replace(folder.path / STORE)
         shutil.rmtree(work)
     return learnt._replace(problems=[*corpus.problems, *learnt.problems])

@@ -6,8 +6,9 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -17,16 +18,16 @@ from kosoado.core.dictionary import Dictionary
 from kosoado.core.document import Document, Sentence, Traits
 from kosoado.core.errors import InputError
 from kosoado.db.examples import MARKERS
+from kosoado.db.folder import SHIPPED, Folder
 from kosoado.knowledge.corpus import Shard
 from kosoado.knowledge.usage import Use, usage_of
-from kosoado.syntax.parser import Grammar, Parser
+from kosoado.syntax.parser import Grammar, Parser, parser_file
 
 PARTITIONS = 32  # of the predicates; a build holds one in memory at a time
 type Example = tuple[str, int, str, int, str]  # predicate, closest slot, closest noun, slot, noun
 type Compound = tuple[str, str, str]  # as it is written, its head, and its type if that shows
 type Labeller = Callable[[str], list[str]]  # what the dictionary says of a noun
 _COMPOUNDS = 1000  # of a shard, from which terms are suggested
-_parser = cache(Parser)
 
 
 class Framing(NamedTuple):
@@ -43,11 +44,31 @@ class Framing(NamedTuple):
     read_knp: Callable[[Iterable[str], str, int], Iterable[Document]]
 
 
-def count_shard(framing: Framing, dictionary: Dictionary, shard: Shard) -> tuple[str, bytes]:
+def own_parser(folder: Folder, grammar: Grammar) -> bytes | None:
+    """The folder's parser as it travels to the workers; None if it uses the package's, which they have."""
+    if (path := folder.find(parser_file(grammar))).is_relative_to(SHIPPED):
+        return None
+    Parser(folder).network(grammar)  # a damaged file is reported here, under its own name
+    return path.read_bytes()
+
+
+@lru_cache(1)
+def _parser(grammar: Grammar, own: bytes | None) -> Parser:
+    if own is None:
+        return Parser()
+    with TemporaryDirectory() as scratch:
+        (path := Path(scratch, parser_file(grammar))).parent.mkdir()
+        path.write_bytes(own)
+        (parser := Parser(Folder(Path(scratch)))).network(grammar)
+    return parser
+
+
+def count_shard(framing: Framing, dictionary: Dictionary, parser: bytes | None, shard: Shard) -> tuple[str, bytes]:
     """The shard's name, and its counts as an .npz file: bytes, since workers need not share a disk."""
     problems: list[str] = []
     with without_garbage_collection():
-        parsed = [each for document in _parsed(framing, dictionary, shard, problems) for each in document.sentences]
+        documents = _parsed(framing, dictionary, parser, shard, problems)
+        parsed = [sentence for document in documents for sentence in document.sentences]
         counts = Counter(example for sentence in parsed for example in framing.examples_of(sentence))
         usage = usage_of(use for sentence in parsed for use in framing.uses_of(sentence))
         compounds = Counter(compound for sentence in parsed for compound in framing.compounds_of(sentence))
@@ -92,9 +113,12 @@ def notes_of(shards: Sequence[Path]) -> tuple[Counter[Compound], list[str]]:
     return compounds, problems
 
 
-def _parsed(framing: Framing, dictionary: Dictionary, shard: Shard, problems: list[str]) -> Iterable[Document]:
+def _parsed(
+    framing: Framing, dictionary: Dictionary, parser: bytes | None, shard: Shard, problems: list[str]
+) -> Iterable[Document]:
     if not shard.is_knp:
-        return _parser().parse([framing.grammar.segment(shard.text, shard.lines, "text", dictionary)], framing.grammar)
+        segmented = framing.grammar.segment(shard.text, shard.lines, "text", dictionary)
+        return _parser(framing.grammar, parser).parse([segmented], framing.grammar)
     try:
         return list(framing.read_knp(shard.text.split("\n"), shard.corpus, shard.first_line))
     except InputError:

@@ -53,6 +53,10 @@ class Example(NamedTuple):
 NO_ARC = -100
 
 
+def parser_file(grammar: Grammar) -> str:
+    return f"models/{grammar.code}-parser.onnx"
+
+
 class Parser:
     def __init__(self, folder: Folder | None = None, threads: int = 1) -> None:
         self._folder, self._threads = folder or Folder(), threads
@@ -62,7 +66,7 @@ class Parser:
     def network(self, grammar: Grammar) -> Network:
         with self._lock:
             if grammar.code not in self._networks:
-                with loading(self._folder.find(f"models/{grammar.code}-parser.onnx")) as path:
+                with loading(self._folder.find(parser_file(grammar))) as path:
                     self._networks[grammar.code] = Network(path, grammar.word_features, self._threads)
             return self._networks[grammar.code]
 
