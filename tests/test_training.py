@@ -1,12 +1,16 @@
 import json
 import random
 import re
+from pathlib import Path
 
 import pytest
 from conftest import DATA, MOHAN, TARO, answer, call, parse, refusal, run
+from tiny_sources import UNLABELLED, conll, knp, pronouns, write_sources
 
+import rebuild
 from kosoado import Resolver
-from kosoado.db.folder import Folder
+from kosoado.db.folder import SHIPPED, STORE, Folder
+from kosoado.db.store import read_store
 from kosoado.evaluation.guard import guard_set
 from kosoado.resolver import knowledge_of
 from kosoado.syntax.parser import Parser
@@ -39,19 +43,13 @@ def inputs(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def corpus(inputs):
-    """Annotators who think that the reader did the reading."""
-    tiny = (DATA / "tiny.knp").read_text("utf-8")
-    before, _, after = tiny.rpartition('target="太郎" sid="tiny-1" id="0"')
-    (inputs / "corpus.knp").write_text(
-        "".join(f'{before}target="読者"{after}'.replace("tiny", f"doc{n}") for n in range(40)), "utf-8"
-    )
+    (inputs / "corpus.knp").write_text(knp(f"doc{number}" for number in range(40)), "utf-8")
     return inputs / "corpus.knp"
 
 
 @pytest.fixture(scope="module")
 def hindi(inputs):
-    labels = {"text": MOHAN, "pronouns": [{"start": 17, "end": 21, "antecedents": [[0, 4]]}]}
-    return write_lines(inputs / "hindi.jsonl", [{"id": f"story{number}", **labels} for number in range(40)])
+    return write_lines(inputs / "hindi.jsonl", pronouns(40))
 
 
 def test_property_labels_refit_the_weights_without_torch(kb, tmp_path):
@@ -206,18 +204,37 @@ def pretrained(inputs):
 
 
 @pytest.fixture(scope="module")
-def tiny(tmp_path_factory, corpus, hindi, pretrained):
-    """A folder whose models were all trained from nothing."""
-    kb = tmp_path_factory.mktemp("tiny") / "kb"
-    parts = [word for part in ("parser", "classifier", "encoder", "ranker") for word in ("--part", part)]
-    train(kb, corpus, hindi, *parts, "--from-scratch", "--epochs", 25, "--pretrained", pretrained, "--layers", 1)
-    return kb
+def rebuilding(tmp_path_factory, pretrained):
+    """The arguments of scripts/rebuild.py."""
+    root = tmp_path_factory.mktemp("rebuild")
+    sources = write_sources(root / "sources")
+    options = "--labels", sources / "labels", "--pretrained", pretrained, "--teacher", pretrained
+    return [*map(str, (sources, root / "kb", *options, "--epochs", 20, "--jobs", 1))]
+
+
+@pytest.fixture(scope="module")
+def tiny(rebuilding):
+    """A folder whose models and store were all made from nothing."""
+    rebuild.main(rebuilding)
+    return Path(rebuilding[1])
+
+
+def written(folder):
+    return {path.relative_to(folder).as_posix(): path.stat().st_mtime_ns for path in folder.glob("[!.]*/[!.]*")}
 
 
 @trainers
-def test_every_model_can_be_trained_from_nothing(tiny):
+def test_one_script_rebuilds_all_that_ships(tiny, rebuilding, tmp_path, monkeypatch):
+    before = written(tiny)
+    (tmp_path / "models").mkdir()
+    monkeypatch.setattr(rebuild, "SHIPPED", tmp_path)
+    rebuild.main([*rebuilding, "--install"])
+    assert written(tiny) == before
+    assert written(tmp_path).keys() == {name for name in written(SHIPPED) if name.startswith("models/")}
+    store = read_store(tmp_path / STORE)
+    assert not (store.lies_on or store.counted or len(store.usage["key"]))
     for method in ("classic", "full"):
-        resolver = Resolver(kb=tiny, method=method)
+        resolver = Resolver(kb=tmp_path, method=method)
         result = resolver.resolve(TARO + "その本は面白かった。")
         assert [
             answer(result, "読んだ", "ga"),
@@ -227,18 +244,36 @@ def test_every_model_can_be_trained_from_nothing(tiny):
 
 
 @trainers
+def test_the_text_to_distil_on_has_no_labelled_document(tiny):
+    for lang, unlabelled in UNLABELLED.items():
+        items = map(json.loads, (tiny / f"stages/{lang}-raw.jsonl").read_text("utf-8").splitlines())
+        assert {item.get("text") or item["turns"][0]["text"] for item in items} == {unlabelled}
+
+
+@trainers
+def test_a_stage_that_runs_again_outdates_only_the_later_ones_of_its_language(tiny, rebuilding, tmp_path):
+    kb = tiny.copy(tmp_path / "kb")
+    (kb / "stages/ja-encoder.done").unlink()
+    with pytest.raises(SystemExit, match="cannot load the pretrained model"):
+        rebuild.main([rebuilding[0], str(kb), *rebuilding[2:], "--pretrained", str(tmp_path)])
+    gone = {Path(name).stem for name in written(tiny).keys() - written(kb).keys() if name.endswith(".done")}
+    assert gone == {"ja-encoder", "ja-ranker", "ja-usage"}
+
+
+def test_a_rebuild_names_what_is_missing_and_spares_a_users_folder(kb, tmp_path):
+    sources = write_sources(tmp_path / "sources")
+    with pytest.raises(SystemExit, match="nothing was changed"):
+        rebuild.main([str(sources), str(kb)])
+    for name in ("KNB/id/dev.id", "gold/hindi-dev.jsonl.xz"):
+        (sources / name).unlink()
+    with pytest.raises(SystemExit, match=r"dev\.id\n.*hindi-dev"):
+        rebuild.main([str(sources), str(tmp_path / "out")])
+
+
+@trainers
 def test_the_hindi_parser_learns_from_the_treebank_format(kb, tmp_path):
-    rows = [
-        ("राम", "NNP", "NP", 3, "k1"),
-        ("NULL", "NN", "NULL__NP", 3, "k2"),
-        ("गया", "VM", "VGF", 0, "main"),
-        ("।", "SYM", "BLK", 3, "rsym"),
-    ]
-    sentence = "".join(
-        f"{n}\t{word}\t{word}\t_\t{tag}\tgen-m|chunkId-{chunk}\t{head}\t{label}\t_\t_\n"
-        for n, (word, tag, chunk, head, label) in enumerate(rows, 1)
-    )
-    (tmp_path / "treebank.dat").write_text((sentence + "\n") * 20, "utf-8")
+    sentence = conll("राम NNP NP 3 k1, NULL NN NULL__NP 3 k2, गया VM VGF 0 main, । SYM BLK 3 rsym")
+    (tmp_path / "treebank.dat").write_text(sentence * 20, "utf-8")
     train(kb, tmp_path / "treebank.dat", "--part", "hindi-parser", "--from-scratch", "--epochs", 30)
     (parsed,) = parse("राम गया।", parser=Parser(Folder(kb))).sentences
     assert ([word.pos for word in parsed.words], parsed.word_parents) == (["NNP", "VM", "SYM"], [1, -1, 1])

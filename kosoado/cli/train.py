@@ -10,6 +10,7 @@ import typer
 
 from kosoado.cli import common
 from kosoado.core.errors import InputError, KnowledgeError
+from kosoado.training.encoder_plan import LAYERS, STUDENT, EncoderPlan
 
 if TYPE_CHECKING:
     from kosoado.db.folder import Folder
@@ -50,9 +51,14 @@ def train(
     ] = False,
     epochs: Annotated[int | None, typer.Option(min=1, metavar="N")] = None,
     pretrained: Annotated[
-        str, typer.Option(metavar="NAME", help="The pretrained model, or its folder, for a new encoder.")
-    ] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    layers: Annotated[int, typer.Option(min=1, max=24, metavar="N", help="How many of its layers to keep.")] = 8,
+        str,
+        typer.Option(
+            metavar="NAME",
+            show_default="multilingual MiniLM",
+            help="The pretrained model, or its folder, for a new encoder.",
+        ),
+    ] = STUDENT,
+    layers: Annotated[int, typer.Option(min=1, max=24, metavar="N", help="How many of its layers to keep.")] = LAYERS,
     teacher: Annotated[
         str | None, typer.Option(metavar="NAME", help="A larger pretrained model, to train first and then distil.")
     ] = None,
@@ -65,7 +71,6 @@ def train(
 ) -> None:
     """Fit models to annotated documents, into a knowledge-base folder."""
     from kosoado.db.folder import Folder
-    from kosoado.training.encoder_plan import EncoderPlan
     from kosoado.training.recipes import Training
     from kosoado.training.staging import adopt, staging_over
 

@@ -1,24 +1,22 @@
-"""Fits the weights of a user's exact counts, and writes them to kosoado/data/models/ja-usage.json.
+"""Fits the weights of a user's exact counts, on documents that no network was trained on.
 
-    python scripts/fit_usage.py LABELS... --corpus TEXT
-
-LABELS are documents that no network was trained on. They are used twice: as they are, with a store built from TEXT; and
-with invented words for their nouns and する verbs, with a store built to match. There a slot's nouns are drawn from a
-Chinese restaurant process and the labelled one is the next draw, so the store has it only as often as a real one would.
+They are used twice: as they are, with a store built from other texts of their kinds; and with invented words for their
+nouns and する verbs, with a store built to match. There a slot's nouns are drawn from a Chinese restaurant process and
+the labelled one is the next draw, so the store has it only as often as a real one would.
 """
 
-import argparse
 import json
 import random
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from kosoado.core.document import Document, Word
-from kosoado.db.folder import SHIPPED, Folder
+from kosoado.core.gold import Gold
+from kosoado.db.folder import Folder
 from kosoado.discourse.methods import METHODS
 from kosoado.knowledge.building import build
 from kosoado.knowledge.corpus import Corpus
@@ -29,10 +27,11 @@ from kosoado.resolver import Engines
 from kosoado.scoring.features import matrix_of
 from kosoado.scoring.usage_features import SLOTS, usage_features
 from kosoado.training.batches import Labelled, parse_gold
-from kosoado.training.corpora import read_gold
+from kosoado.training.corpora import is_held_out
 from kosoado.training.maxent import fit_maxent
 from kosoado.training.questions import groups_of, questions_of
 
+FILE = "models/ja-usage.json"
 PARTICLES = {"ga": "が", "wo": "を", "ni": "に"}
 LETTERS = "ガギグゲゴザズゼゾダデドバビブベボパピプペポヌネモヨ"
 INVENTED_NOUNS = 0.7  # of the common nouns; every する verb is invented
@@ -87,14 +86,17 @@ def drawn(right: list[str], rivals: list[str]) -> list[str]:
     return [names[table] for table in tables[:-1]]
 
 
-def built(folder: Path, corpus: Path) -> Path:
+def built(path: Path, over: Folder, texts: Iterable[str]) -> Folder:
     """With weights of zero, so that the scores are those that the weights will be added to."""
-    Folder.create(folder).write("models/ja-usage.json", json.dumps({method: {} for method in METHODS}))
-    build(Folder(folder), Corpus([corpus], has_frames), FRAMING, jobs=1)
+    folder = Folder(path, (over.path, *over.below))
+    folder.write(FILE, json.dumps({method: {} for method in METHODS}))
+    folder.write("corpus.txt", "".join(texts))
+    # A layer could lie only on the package's store.
+    build(folder, Corpus([path / "corpus.txt"], has_frames), FRAMING, jobs=1, kept=lambda whole: whole)
     return folder
 
 
-def weights(method: str, cases: list[tuple[Path, list[Labelled]]]) -> dict[str, float]:
+def weights(method: str, cases: list[tuple[Folder, list[Labelled]]]) -> dict[str, float]:
     parts = [
         part for folder, items in cases for part in questions_of(Engines.open(folder, method).of("ja"), items, [*SLOTS])
     ]
@@ -105,22 +107,15 @@ def weights(method: str, cases: list[tuple[Path, list[Labelled]]]) -> dict[str, 
     return dict(zip(features[0], fitted.round(3).tolist(), strict=True))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("labels", nargs="+", type=Path)
-    parser.add_argument("--corpus", required=True, type=Path)
-    parser.add_argument("--method", choices=METHODS, help="fit only this one")
-    options = parser.parse_args()
-    items = parse_gold(read_gold(options.labels), LANGUAGES["ja"], Engines.open(None, "classic").models)
+def fit_usage(folder: Folder, train: Sequence[Gold]) -> None:
+    chance.seed(0)
+    items = parse_gold(filter(is_held_out, train), LANGUAGES["ja"], Engines.open(folder, "classic").models)
     jargon = [item._replace(document=in_jargon(item.document)) for item in items]
+    others = (f"{gold['text']}\n\n" for gold in train if not is_held_out(gold))
+    matching = (line for item in jargon for line in matching_corpus(item))
     with tempfile.TemporaryDirectory() as scratch:
-        corpus = Path(scratch, "jargon.txt")
-        corpus.write_text("".join(line for item in jargon for line in matching_corpus(item)), "utf-8")
-        cases = [(built(Path(scratch, "real"), options.corpus), items), (built(Path(scratch, "new"), corpus), jargon)]
-        fitted = {method: weights(method, cases) for method in METHODS if options.method in (None, method)}
-    path = SHIPPED / "models/ja-usage.json"
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | fitted, indent=1) + "\n", "utf-8")
-
-
-if __name__ == "__main__":
-    main()
+        cases = [
+            (built(Path(scratch, "real"), folder, others), items),
+            (built(Path(scratch, "invented"), folder, matching), jargon),
+        ]
+        folder.write(FILE, json.dumps({method: weights(method, cases) for method in METHODS}, indent=1) + "\n")
