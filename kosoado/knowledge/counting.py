@@ -6,7 +6,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -28,6 +28,7 @@ type Example = tuple[str, int, str, int, str]  # predicate, closest slot, closes
 type Compound = tuple[str, str, str]  # as it is written, its head, and its type if that shows
 type Labeller = Callable[[str], list[str]]  # what the dictionary says of a noun
 _COMPOUNDS = 1000  # of a shard, from which terms are suggested
+_shipped_parser = cache(Parser)
 
 
 class Framing(NamedTuple):
@@ -52,10 +53,9 @@ def own_parser(folder: Folder, grammar: Grammar) -> bytes | None:
     return path.read_bytes()
 
 
-@lru_cache(1)
 def _parser(grammar: Grammar, own: bytes | None) -> Parser:
     if own is None:
-        return Parser()
+        return _shipped_parser()
     with TemporaryDirectory() as scratch:
         (path := Path(scratch, parser_file(grammar))).parent.mkdir()
         path.write_bytes(own)
