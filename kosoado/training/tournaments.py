@@ -36,7 +36,7 @@ def cases_of(items: Sequence[Labelled], language: Language, models: Models) -> C
     for group in in_batches(items, 20_000):
         table, profile = Batch.of(group, language, models).table, language.profile
         scorer = Scorer(
-            Conditions(table), models.classifier(profile), models.link_rules(profile), profile.phrase_features
+            Conditions(table), models.classifiers(profile), models.link_rules(profile), profile.phrase_features
         )
         golds = [group[document].gold for document in table.document.tolist()]
         anchors = [anchor for item in group for anchor in item.document.anchors()]
