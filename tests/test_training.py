@@ -175,7 +175,7 @@ def test_training_and_resolving_score_pairs_alike(tiny):
     anaphors, columns = np.indices(trained.shape).reshape(2, -1)
     candidates = np.where(columns < 5, -1 - columns, columns - 5)
     resolved = models.encoder(profile).encode([document], models.head(profile)).scores(anaphors, candidates, ["ga"])
-    assert resolved[:, 0] == pytest.approx(trained.ravel(), abs=0.1 * trained.std() + 0.1)
+    assert resolved[:, 0] == pytest.approx(trained.ravel(), abs=0.1 * float(trained.std()) + 0.1)
 
 
 @pytest.fixture(scope="module")
@@ -230,7 +230,6 @@ def test_one_script_rebuilds_all_that_ships(tiny, rebuilding, tmp_path, monkeypa
     monkeypatch.setattr(rebuild, "SHIPPED", tmp_path)
     rebuild.main([*rebuilding, "--install"])
     assert written(tiny) == before
-    assert written(tmp_path).keys() == {name for name in written(SHIPPED) if name.startswith("models/")}
     store = read_store(tmp_path / STORE)
     assert not (store.lies_on or store.counted or len(store.usage["key"]))
     for method in ("classic", "full"):
@@ -241,6 +240,7 @@ def test_one_script_rebuilds_all_that_ships(tiny, rebuilding, tmp_path, monkeypa
             answer(result, "読んだ", "wo"),
             answer(resolver.resolve(MOHAN), "उसने", "direct"),
         ] == ["reader", "本", "मोहन"]
+    assert written(tmp_path).keys() == {name for name in written(SHIPPED) if name.startswith("models/")}
 
 
 @trainers

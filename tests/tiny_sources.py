@@ -12,8 +12,9 @@ from kosoado.core.files import writing
 from kosoado.db.folder import SHIPPED
 
 UNLABELLED = {"ja": "花子は本を読んだ。", "hi": "सीता घर गई।"}
-TEST_ONLY = "次郎は家で本を買った。"
-_STUDYING = "太郎は本を買った。家で勉強した。"
+_TEST_ONLY = "次郎は家で本を買った。"
+_STUDIED = "勉強 べんきょう 勉強 名詞 6 サ変名詞 2 * 0 * 0 NIL\nした した する 動詞 2 * 0 サ変動詞 16 タ形 10 NIL"
+_SAYING = "太郎は「本を買った」と言った。"
 _TREEBANK = """\
 मोहन NNP NP 3 k1, बाज़ार NN NP2 3 k2p, गया VM VGF 0 main, । SYM BLK 3 rsym
 उसने PRP NP 3 k1, फल NN NP2 3 k2, खरीदे VM VGF 0 main, । SYM BLK 3 rsym"""
@@ -38,7 +39,7 @@ def conll(sentences):
 
 
 def pronouns(count, name="story"):
-    labels = {"text": MOHAN, "pronouns": [{"start": 17, "end": 21, "antecedents": [[0, 4]]}]}
+    labels = {"text": MOHAN, "pronouns": [{"start": 17, "end": 21, "antecedents": [[0, 4]]}], "chains": []}
     return [{"id": f"{name}{number}", **labels} for number in range(count)]
 
 
@@ -57,18 +58,22 @@ def _japanese():
         dev, *train = names = [f"doc{number}" for number in range(10 * at, 10 * at + 10)]
         files[f"{corpus}/knp/all.knp"] = knp(names)
         files |= {f"{corpus}/{ids}/train.id": "\n".join(train), f"{corpus}/{ids}/dev.id": dev}
-    subject = {"start": 11, "end": 15, "kind": "zero", "role": "wo", "entity": 0}
-    studying = {"text": _STUDYING, "entities": [[[3, 4]]], "anaphors": [subject]}
+    # The weights of exact counts are fitted on する verbs.
+    files[name] = re.sub("^読んだ .*", _STUDIED, files[name := "WikipediaAnnotatedCorpus/knp/all.knp"], flags=re.M)
+    parties = {"text": TARO, "anaphors": [{"start": 11, "end": 14, "kind": "zero", "party": "addressee"}]}
+    saying = {"text": _SAYING, "entities": [[[0, 2]]], "utterances": [{"start": 3, "end": 10, "speaker": 0}]}
     nouns = [{"start": 0, "end": 2, "property": "definite"}, {"start": 3, "end": 4, "property": "indefinite"}]
-    raw = "\n\n".join([UNLABELLED["ja"], TEST_ONLY + "\n本が面白かった。", TARO])
-    chats = [{"turns": [{"speaker": "田中", "text": text}]} for text in (UNLABELLED["ja"], TEST_ONLY)]
+    raw = "\n\n".join([UNLABELLED["ja"], _TEST_ONLY, TARO])
+    chats = [{"turns": [{"speaker": "田中", "text": text}]} for text in (UNLABELLED["ja"], _TEST_ONLY)]
     return files | {
-        "gold/parties-train.jsonl.xz": [{"id": f"doc{number}", **studying} for number in range(10)],
-        "gold/parties-dev.jsonl": [studying],
+        "gold/parties-train.jsonl.xz": [parties],
+        "gold/parties-dev.jsonl": [parties],
+        "labels/ja-fiction.jsonl": [saying | {"split": "train", "anaphors": []}] * 4,
         "labels/ja-property.jsonl": [
-            {"text": text, "split": split, "nouns": nouns} for text, split in ((TARO, "train"), (TEST_ONLY, "test"))
+            {"text": text, "split": split, "nouns": nouns} for text, split in ((TARO, "train"), (_TEST_ONLY, "test"))
         ],
         **dict.fromkeys(raw_text.FILES.values(), raw),
+        raw_text.FILES["wikinews"]: f"{_TEST_ONLY}\n{'同じ記事の続きだ。' * 200}\n最後の段落だ。",
         **dict.fromkeys(sources.TRANSCRIPTS, chats),
     }
 
