@@ -57,6 +57,17 @@ def large(tmp_path_factory):
     return folder.parent / "corpus.txt", folder
 
 
+def test_a_build_uses_the_folders_own_parser(kb, tmp_path, monkeypatch):
+    built(plain := Folder.create(tmp_path / "plain").path, DOMAIN)
+    monkeypatch.delattr("kosoado.knowledge.counting._shipped_parser")
+    (own := kb / "models/ja-parser.onnx").write_bytes(b"damaged")
+    with pytest.raises(KnowledgeError, match=str(own)):
+        built(kb, DOMAIN)
+    Folder().find("models/ja-parser.onnx").copy(own)
+    built(kb, DOMAIN)
+    assert same_contents(kb, plain)
+
+
 def test_loading_cargo_and_gaining_experience_are_separate_frames(classic):
     objects = [set(frame.slots["wo"].examples) for frame in classic.knowledge.frames("積む") if "wo" in frame.slots]
     cargo, experience = (next(own for own in objects if word in own) for word in ("荷物", "経験"))

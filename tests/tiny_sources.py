@@ -59,7 +59,8 @@ def _japanese():
         files[f"{corpus}/knp/all.knp"] = knp(names)
         files |= {f"{corpus}/{ids}/train.id": "\n".join(train), f"{corpus}/{ids}/dev.id": dev}
     # The weights of exact counts are fitted on する verbs.
-    files[name] = re.sub("^読んだ .*", _STUDIED, files[name := "WikipediaAnnotatedCorpus/knp/all.knp"], flags=re.M)
+    articles = "WikipediaAnnotatedCorpus/knp/all.knp"
+    files[articles] = re.sub("^読んだ .*", _STUDIED, files[articles], flags=re.M)
     parties = {"text": TARO, "anaphors": [{"start": 11, "end": 14, "kind": "zero", "party": "addressee"}]}
     saying = {"text": _SAYING, "entities": [[[0, 2]]], "utterances": [{"start": 3, "end": 10, "speaker": 0}]}
     nouns = [{"start": 0, "end": 2, "property": "definite"}, {"start": 3, "end": 4, "property": "indefinite"}]
