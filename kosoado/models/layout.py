@@ -100,9 +100,9 @@ class Passage(NamedTuple):
     def parts(self, size: int) -> Iterator[Passage]:
         bounds = self.bounds
         for some in self.cuts(size):
-            columns = (each[some] for each in (self.sizes, self.heads, self.tags, self.rows))
+            sizes, heads, tags, rows = (each[some] for each in (self.sizes, self.heads, self.tags, self.rows))
             positions = Positions(*(column[some] for column in self.positions))
-            yield Passage(self.subwords[bounds[some.start] : bounds[some.stop]], *columns, positions)
+            yield Passage(self.subwords[bounds[some.start] : bounds[some.stop]], sizes, heads, tags, rows, positions)
 
     def windows(self, size: int = WINDOW, overlap: int = OVERLAP) -> list[tuple[int, int, int]]:
         """In subwords: where each window's repeated context starts, where its own start, and where they stop."""

@@ -68,7 +68,7 @@ def _with_answers(lesson: Lesson, answers: Answers, relations: Sequence[str]) ->
     ]
     arrays = (np.array(each, np.int64).reshape(-1, 3) for each in (right, ignored, classes))
     # Where only the hard cases are labelled, each says more.
-    return Lesson(*lesson[:4], *arrays, weight=1 if answers.complete else 2)
+    return Lesson(*lesson[:4], *arrays)._replace(weight=1 if answers.complete else 2)
 
 
 class Masker:
