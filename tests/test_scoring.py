@@ -321,3 +321,4 @@ def test_a_rows_product_does_not_depend_on_the_rows_beside_it(width):
     assert together == pytest.approx(rows @ values, abs=1e-3)
     for some in (slice(0, 1), slice(36, 37), slice(5, 7), slice(3, 30), slice(None, None, -1)):
         assert np.array_equal(rows[some] @ Matrix(values), together[some])
+        assert np.array_equal(np.asfortranarray(rows)[some] @ Matrix(values), together[some])

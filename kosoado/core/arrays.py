@@ -1,25 +1,33 @@
 """Array operations on groups of consecutive rows."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 
 def spread(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every number of every range, with the range that it came from."""
     sizes = np.maximum(stops - starts, 0)
-    owners = np.repeat(np.arange(len(sizes)), sizes)
+    owners = np.arange(len(sizes)).repeat(sizes)
     return owners, np.arange(len(owners)) + (starts - sizes.cumsum() + sizes)[owners]
 
 
+def _group_bounds(groups: np.ndarray) -> np.ndarray:
+    """Where each group starts, and then where the last one stops."""
+    is_bound = np.empty(len(groups) + 1, bool)
+    is_bound[0] = is_bound[-1] = True
+    is_bound[1:-1] = groups[1:] != groups[:-1]
+    return is_bound.nonzero()[0]
+
+
 def group_starts(groups: np.ndarray) -> np.ndarray:
-    is_first = np.ones(len(groups), bool)
-    is_first[1:] = groups[1:] != groups[:-1]
-    return np.flatnonzero(is_first)
+    return _group_bounds(groups)[:-1]
 
 
 def per_group(operation: np.ufunc, values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """For each row, `operation` over the rows of its group."""
-    starts = group_starts(groups)
-    return np.repeat(operation.reduceat(values, starts), np.diff(starts, append=len(groups)), axis=0)
+    bounds = _group_bounds(groups)
+    return operation.reduceat(values, bounds[:-1]).repeat(bounds[1:] - bounds[:-1], 0)
 
 
 def log_softmax(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -29,7 +37,7 @@ def log_softmax(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 def best_rows(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Each group's first row with its highest score."""
-    rows = np.flatnonzero(scores == per_group(np.maximum, scores, groups))
+    rows = (scores == per_group(np.maximum, scores, groups)).nonzero()[0]
     return rows[group_starts(groups[rows])]
 
 
@@ -46,14 +54,26 @@ def look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray, default: f
     """`keys` are sorted."""
     if not len(keys):
         return np.full(wanted.shape, default, values.dtype)
-    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    at = keys[:-1].searchsorted(wanted)
     return np.where(keys[at] == wanted, values[at], values.dtype.type(default))
 
 
 def sum_by_key(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    order = np.argsort(keys, kind="stable")
+    order = keys.argsort(kind="stable")
     starts = group_starts(keys[order])
     return keys[order[starts]], np.add.reduceat(values[order], starts)
+
+
+def first_that_holds(cases: Iterable[tuple[np.ndarray, float]], otherwise: float) -> np.ndarray:
+    """For each row, the value of the first case whose mask holds. `np.select` takes several times as long."""
+    masks, values = zip(*cases, strict=True)
+    priorities = np.arange(len(masks), 0, -1, dtype=np.uint8)
+    return np.array([otherwise, *values[::-1]]).take((np.array(masks) * priorities[:, None]).max(0))
+
+
+def is_any_of(values: np.ndarray, few: Iterable[int]) -> np.ndarray:
+    """`np.isin`, without its cost of setting up."""
+    return (np.array([*few])[:, None] == values).any(0)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -16,16 +16,16 @@ class Column:
     def of(cls, values: Iterable[Hashable]) -> Column:
         listed = values if isinstance(values, tuple | list) else list(values)
         codes = {value: code for code, value in enumerate(dict.fromkeys(listed))}
-        return cls(np.fromiter(map(codes.__getitem__, listed), np.int32, len(listed)), list(codes))
+        return cls(np.fromiter(map(codes.__getitem__, listed), np.intp, len(listed)), list(codes))
 
     def map(self, function: Callable[[Any], Any], kind: type = np.int64) -> np.ndarray:
         """`function` of each row's value, called once for each value."""
-        return np.asarray(np.array([function(value) for value in self.values], kind)[self.codes])
+        return np.array([*map(function, self.values)], kind)[self.codes]
 
     def isin(self, *values: Hashable) -> np.ndarray:
-        if values not in self._masks:
-            self._masks[values] = self.map(set(values).__contains__, bool)
-        return self._masks[values]
+        if (mask := self._masks.get(values)) is None:
+            mask = self._masks[values] = self.map(set(values).__contains__, bool)
+        return mask
 
     @cached_property
     def is_set(self) -> np.ndarray:

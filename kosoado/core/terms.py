@@ -1,6 +1,7 @@
 """The terms of the field, as the interface and the corpora name them."""
 
 from enum import IntEnum
+from functools import cached_property
 
 PROPERTIES = ("indefinite", "definite", "generic")
 ENTITY_TYPES = ("person", "organization", "place", "thing", "event")
@@ -9,7 +10,7 @@ ENTITY_TYPES = ("person", "organization", "place", "thing", "event")
 class Term(IntEnum):
     """A number in arrays, and a label everywhere else: files name a term, and never number it."""
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.name if self.name[1:].isdigit() else self.name.lower()
 

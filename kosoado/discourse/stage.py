@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kosoado.core.arrays import of
+from kosoado.core.arrays import is_any_of, of
 from kosoado.core.terms import CASES, PARTIES, Exophor, Role
 from kosoado.discourse.adjuncts import adjuncts
 from kosoado.discourse.conventions import Conventions, Fact
@@ -62,9 +62,9 @@ class Discourse:
         table, role = self._table, self._reading.shortlist.role
         joiner = Joiner(table, self.entities, self._vetoes, self._conventions, {*self._turns.named, *self._aliases})
         yield from self._mentions(joiner, np.flatnonzero(role == Role.DIRECT))
-        yield from self._speakers(joiner, np.flatnonzero(np.isin(role, [*PARTIES])))
+        yield from self._speakers(joiner, np.flatnonzero(is_any_of(role, PARTIES)))
         self._settle(joiner)
-        yield from self._arguments(np.flatnonzero(np.isin(role, [*CASES, Role.INDIRECT])))
+        yield from self._arguments(np.flatnonzero(is_any_of(role, [*CASES, Role.INDIRECT])))
         self.decisions += self._pointing_outside()
         if self._reading.profile.has_adjuncts:
             self.decisions += map(self.parties.placed, adjuncts(table, self._reading.classes, bool(self._explainer)))
@@ -91,7 +91,7 @@ class Discourse:
             self.entities.join(row, earlier)
             reasons = self._reason("the dictionary makes them one entity")
             self.decisions.append(Decision(row, Role.DIRECT, earlier, BY_DICTIONARY, reasons=reasons))
-        likely = self._reading.shortlist.take(rows).likely_links()
+        likely = self._reading.shortlist.take(rows).likely_links
         referents = Referents(self._conventions.referents(self._table, likely.anaphor, likely.candidate))
         for ranked in self._method.choose(self._reading, self._settings, rows, referents):
             chosen, targets = joiner.decide(ranked, self._settings)

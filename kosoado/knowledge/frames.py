@@ -12,7 +12,7 @@ from kosoado.db.store import Columns
 from kosoado.knowledge.thesaurus import Thesaurus
 
 COMPARED = 10  # a slot's most frequent examples, to which a noun is compared
-_AGENT_SHARE = 0.3
+AGENT_SHARE = 0.3  # from which a slot takes the <agent> marker
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ class Frames:
         self._thesaurus = thesaurus
 
     def count(self, slots: np.ndarray, nouns: np.ndarray | int = ANY) -> np.ndarray:
-        wanted, which = np.unique(slots | nouns, return_inverse=True)  # in order, the searches stay in the cache
-        return look_up(self.keys, self.counts, wanted).astype(np.float32)[which]
+        return look_up(self.keys, self.counts, slots | nouns).astype(np.float32)
 
     def last_frames(self, predicates: np.ndarray) -> np.ndarray:
         return last_frames(self.keys, predicates)
@@ -56,9 +55,6 @@ class Frames:
         nouns = np.full((len(slots), COMPARED), ANY)
         nouns[owners, ranks[rows]] = unpack(keys[rows])[3]
         return nouns
-
-    def takes_agents(self, slots: np.ndarray) -> np.ndarray:
-        return np.asarray(self.count(slots, AGENT) >= _AGENT_SHARE * np.maximum(self.count(slots), 1))
 
     @cached_property
     def noun_counts(self) -> np.ndarray:
@@ -97,4 +93,4 @@ class Frames:
 
     def _fillers(self, counts: dict[int, int]) -> Fillers:
         examples = {self._thesaurus.words[noun]: count for noun, count in counts.items() if noun > AGENT}
-        return Fillers(counts[ANY], counts.get(AGENT, 0) >= _AGENT_SHARE * counts[ANY], examples)
+        return Fillers(counts[ANY], counts.get(AGENT, 0) >= AGENT_SHARE * counts[ANY], examples)

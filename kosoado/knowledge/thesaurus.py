@@ -4,9 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
+from kosoado.core.batching import slices
 from kosoado.db.examples import ANY
 from kosoado.db.store import Columns
 
+_GROUPS_A_BLOCK, _PAIRS_A_BLOCK = 16, 768  # so that their vectors stay in the processor's cache
 _TYPES = {  # the first class that holds a noun
     "person.n.01": "person",
     "social_group.n.01": "organization",
@@ -42,24 +44,42 @@ class Thesaurus:
         vectors *= 1 / 127
         return vectors
 
-    def cosines(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        """[group, first, second]. Products of whole numbers are exact, so a tie is a tie in any batch."""
-        ours, theirs = (self._vectors.take(ids, 0).astype(np.float32) for ids in (first, second))
-        cosines = ours @ theirs.transpose(0, 2, 1)
-        cosines *= 1 / 127**2
-        return cosines
+    def nearest(self, lists: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+        """[group, list, noun]: each noun's highest cosine with the members of each of its group's lists.
+
+        Products of whole numbers are exact, so a tie is a tie in any batch.
+        """
+        groups, count, members = lists.shape
+        by_member = lists.transpose(0, 2, 1).reshape(groups, -1)
+        highest = np.empty((groups, count * nouns.shape[1]), np.float32)
+        for some in slices(groups, _GROUPS_A_BLOCK):
+            ours, theirs = (self._vectors.take(ids[some], 0).astype(np.float32) for ids in (by_member, nouns))
+            highest[some] = (ours @ theirs.transpose(0, 2, 1)).reshape(len(ours), members, -1).max(1)
+        highest *= 1 / 127**2
+        return highest.reshape(groups, count, -1)
 
     def similarity(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        cosines = np.einsum("...d,...d->...", self.vectors(first), self.vectors(second))
-        return np.where((first == second) & (first != ANY), np.float32(1), cosines.clip(0, 1))
+        first, second = np.broadcast_arrays(first, second)
+        are_known = (first != ANY) & (second != ANY)
+        ours, theirs = first[are_known], second[are_known]
+        cosines, result = np.empty(len(ours), np.float32), np.zeros(first.shape, np.float32)
+        for some in slices(len(ours), _PAIRS_A_BLOCK):
+            cosines[some] = np.einsum("pd,pd->p", self.vectors(ours[some]), self.vectors(theirs[some]))
+        result[are_known] = np.where(ours == theirs, np.float32(1), cosines.clip(0, 1))
+        return result
 
     def are_synonyms(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        ours, theirs = self.senses[first][:, :, None], self.senses[second][:, None, :]
-        return np.asarray(((ours == theirs) & (ours > 0)).any((1, 2)))
+        ours, theirs = self._each_with_each(first, second)
+        return np.asarray(((ours == theirs) & (ours > 0)).any((0, 1)))
 
     def is_kind_of(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
-        lower, upper = self.senses[narrow][:, :, None], self.senses[broad][:, None, :]
-        return np.asarray(((upper < lower) & (lower <= self.last[upper])).any((1, 2)))
+        lower, upper = self._each_with_each(narrow, broad)
+        return np.asarray(((upper < lower) & (lower <= self.last[upper])).any((0, 1)))
+
+    def _each_with_each(self, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Senses that broadcast to [first's, second's, pair]. NumPy is quick where the longest axis is the last."""
+        ours, theirs = (self.senses.take(ids, 0).T.copy() for ids in (first, second))
+        return ours[:, None], theirs[None]
 
     def in_class(self, ids: np.ndarray, name: str) -> np.ndarray:
         """By a noun's commonest sense: the rarer ones put almost any noun in almost any class."""

@@ -14,8 +14,9 @@ from kosoado.models.sessions import open_session
 
 
 @cache
-def _product() -> onnxruntime.InferenceSession:
-    return open_session(Path(__file__).with_name("product.onnx"), 1)  # one MatMul node, of "rows" and "matrix"
+def _product(name: str) -> onnxruntime.InferenceSession:
+    """One node, of "rows" and "matrix": a MatMul, or a Gemm that is given its rows transposed."""
+    return open_session(Path(__file__).with_name(f"{name}.onnx"), 1)
 
 
 class Matrix:
@@ -28,5 +29,8 @@ class Matrix:
         self._values = np.ascontiguousarray(values.repeat(2, 1) if self._width == 1 else values, np.float32)
 
     def __rmatmul__(self, rows: np.ndarray) -> np.ndarray:
-        padded = np.ascontiguousarray(rows.repeat(2, 0) if len(rows) == 1 else rows, np.float32)
-        return _product().run(None, {"rows": padded, "matrix": self._values})[0][: len(rows), : self._width]
+        padded, name = rows.repeat(2, 0) if len(rows) == 1 else rows, "product"
+        if 0 < padded.strides[0] < padded.strides[1]:  # kept by column, which onnxruntime turns faster than NumPy
+            padded, name = padded.T, "product-by-column"
+        inputs = {"rows": np.ascontiguousarray(padded, np.float32), "matrix": self._values}
+        return _product(name).run(["product"], inputs)[0][: len(rows), : self._width]

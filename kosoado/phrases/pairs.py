@@ -5,15 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from kosoado.core.arrays import group_starts, of
+from kosoado.core.arrays import first_that_holds, group_starts, of
 from kosoado.core.keys import pair_keys, split_keys
 from kosoado.core.terms import PARTIES, Exophor, Role
 from kosoado.core.terms import LocationClass as Class
 from kosoado.phrases.table import Table
 
 type Found = tuple[np.ndarray, np.ndarray]  # anaphors and candidates, side by side
-# For one and two sentences before: a component of the main clause, of a clause under it, or any other noun.
-_EARLIER = np.array([[Class.L15, Class.L16, Class.L17], [Class.L18, Class.L19, Class.L20]])
 
 
 class Pairs:
@@ -40,8 +38,13 @@ class Pairs:
     @cached_property
     def anaphors(self) -> tuple[np.ndarray, np.ndarray]:
         """The distinct anaphors, and which of them each pair has."""
-        is_first = np.diff(self.anaphor, prepend=-1) != 0
-        return self.anaphor[is_first], is_first.cumsum() - 1
+        distinct = self.anaphor[group_starts(self.anaphor)]
+        return distinct, distinct.searchsorted(self.anaphor)
+
+    @cached_property
+    def ends(self) -> tuple[np.ndarray, np.ndarray]:
+        """The earlier of each pair's rows, and the later."""
+        return np.minimum(self.anaphor, self.other), np.maximum(self.anaphor, self.other)
 
     @cached_property
     def sentences_apart(self) -> np.ndarray:
@@ -90,26 +93,42 @@ class Pairs:
         With `is_zero`, the candidate is the predicate `theirs` itself, standing for a zero pronoun of its own.
         """
         table, apart = self.table, self.sentences_apart
-        under_noun = table.flag("adnominal") | (~table.is_verbal & of(table.parent, table.is_noun))
+        under_noun, is_under_main = table.derived(_clause_positions)
         above = table.predicate[ours]
-        is_main = of(theirs, table.flag("main"))
-        under_main = of(theirs, of(table.predicate, table.flag("main")) & ~under_noun)
+        is_main, under_main = of(theirs, table.flag("main")), of(theirs, is_under_main)
         is_above = (theirs == above) & (theirs >= 0)
-        earlier = _EARLIER[(apart - 1).clip(0, 1), np.select([is_main, under_main], [0, 1], 2)]
         is_child = (theirs >= 0) & (table.predicate[theirs] == ours) & ~under_noun[theirs]
         is_grandparent = (above >= 0) & (theirs >= 0) & (theirs == table.predicate[above])
+        is_modified, is_conjoined = is_above & under_noun[ours], is_above & table.is_parallel[ours]
+        one_before, two_before = apart == 1, apart == 2
         cases = [
             (apart > 2, Class.FAR),
-            (apart > 0, earlier),
+            (two_before & is_main, Class.L18),
+            (two_before & under_main, Class.L19),
+            (two_before, Class.L20),
+            (one_before & is_main, Class.L15),
+            (one_before & under_main, Class.L16),
+            (one_before, Class.L17),
             ((self.candidate == table.parent[self.anaphor]) & (not is_zero), Class.HEAD),
             ((theirs == ours) | (self.is_dependent & (not is_zero)), Class.OWN),
-            (is_above & under_noun[ours], np.where(is_main, Class.L7, Class.L8)),
-            (is_above & table.is_parallel[ours], np.where(is_main, Class.L3, Class.L4)),
-            (is_above, np.where(is_main, Class.L1, Class.L2)),
-            (is_child, np.where(table.is_parallel[theirs], Class.L6, Class.L5)),
-            (is_grandparent, np.where(is_main, Class.L9, Class.L10)),
+            (is_modified & is_main, Class.L7),
+            (is_modified, Class.L8),
+            (is_conjoined & is_main, Class.L3),
+            (is_conjoined, Class.L4),
+            (is_above & is_main, Class.L1),
+            (is_above, Class.L2),
+            (is_child & table.is_parallel[theirs], Class.L6),
+            (is_child, Class.L5),
+            (is_grandparent & is_main, Class.L9),
+            (is_grandparent, Class.L10),
             (is_main, Class.L11),
             (under_main, Class.L12),
             (self.distance < 0, Class.L13),
         ]
-        return np.select([mask for mask, _ in cases], [value for _, value in cases], Class.L14)
+        return first_that_holds(cases, Class.L14)
+
+
+def _clause_positions(table: Table) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each phrase modifies a noun, and whether it heads a clause under the main one."""
+    under_noun = table.flag("adnominal") | (~table.is_verbal & of(table.parent, table.is_noun))
+    return under_noun, of(table.predicate, table.flag("main")) & ~under_noun

@@ -79,7 +79,7 @@ class Table:
 
     def define(self, name: str, codes: np.ndarray, values: Sequence[Any] = (False, True)) -> None:
         assert name not in self._columns, f"{name} has been read or defined already"
-        self._columns[name] = Column(codes.astype(np.int32), list(values))
+        self._columns[name] = Column(codes.astype(np.intp), list(values))
 
     def with_column(self, name: str, column: Column) -> Self:
         """A later stage's view of the table. This one stays as it is."""

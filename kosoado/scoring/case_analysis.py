@@ -7,6 +7,7 @@ import numpy as np
 from kosoado.core.arrays import best_rows, group_starts, of, spread
 from kosoado.core.terms import Role
 from kosoado.db.examples import AGENT, ANY, EVERY_PREDICATE, POOLED, Slot, pack
+from kosoado.knowledge.frames import AGENT_SHARE
 from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
 
@@ -48,33 +49,40 @@ def fit_slots(pairs: Pairs, predicates: np.ndarray, frame: np.ndarray | int, wan
     """`predicates` and `frame` are given for each distinct anaphor."""
     table, frames, thesaurus = pairs.table, pairs.table.knowledge.case_frames, pairs.table.knowledge.thesaurus
     _, owner = pairs.anaphors
-    own = pack(predicates, frame, 0)[:, None] + pack(0, 0, np.array(wanted))
-    pooled = pack(predicates[:, None], POOLED, np.array(wanted))
-    slots = np.where(frames.count(own) >= 3, own, pooled)  # a slot that the frame has hardly seen says little
-    filled = frames.count(own) / (frames.count(pack(predicates, frame, 0))[:, None] + 2)
-    agents = frames.count(slots, AGENT) / (frames.count(slots) + 1)
+    whole = pack(predicates, frame, Slot.ALL)[:, None]
+    own, pooled = whole + pack(0, 0, np.array(wanted)), pack(predicates[:, None], POOLED, np.array(wanted))
+    in_own = frames.count(own)
+    slots = np.where(in_own >= 3, own, pooled)  # a slot that the frame has hardly seen says little
+    filled = in_own / (frames.count(whole) + 2)
+    in_all, by_agents = frames.count(slots), frames.count(slots, AGENT)
+    agents = by_agents / (in_all + 1)
+    of_an_agent = (by_agents >= AGENT_SHARE * np.maximum(in_all, 1)) * np.sqrt(agents)
 
     nouns = np.where(pairs.in_text, table.noun_id[pairs.other], ANY)
-    column = np.arange(len(pairs)) - group_starts(owner)[owner]
-    padded = np.full((len(predicates), column.max(initial=0) + 1), ANY)
+    is_agent = table.flag("agent")[pairs.other] & pairs.in_text
+    similarity = np.maximum(_likeness(table, slots, owner, nouns), of_an_agent.take(owner, 0) * is_agent[:, None])
+    return Fit(similarity, association(table, pooled, owner, nouns), filled.take(owner, 0), agents.take(owner, 0))
+
+
+def _likeness(table: Table, slots: np.ndarray, owner: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+    """[noun, slot]: the cosine between each noun and the nearest example in each of its owner's slots."""
+    column = np.arange(len(nouns)) - group_starts(owner)[owner]
+    padded = np.full((len(slots), column.max(initial=0) + 1), ANY)
     padded[owner, column] = nouns
-    examples = frames.examples(slots.ravel()).reshape(len(predicates), -1)
-    cosines = thesaurus.cosines(examples, padded)
-    similarity = cosines.reshape(*slots.shape, -1, padded.shape[1]).max(2)[owner, :, column].clip(0, 1)
-    takes_agent = frames.takes_agents(slots)[owner] & (table.flag("agent")[pairs.other] & pairs.in_text)[:, None]
-    similarity = np.maximum(similarity, takes_agent * np.sqrt(agents)[owner])
-    return Fit(similarity, association(table, pooled, owner, nouns), filled[owner], agents[owner])
+    examples = table.knowledge.case_frames.examples(slots.ravel()).reshape(*slots.shape, -1)
+    return table.knowledge.thesaurus.nearest(examples, padded)[owner, :, column].clip(0, 1)
 
 
 def association(table: Table, slots: np.ndarray, owner: np.ndarray, nouns: np.ndarray) -> np.ndarray:
     """Smoothed pointwise mutual information between each noun and its owner's slots; 0 where nothing is known."""
     frames = table.knowledge.case_frames
-    totals = frames.count(slots)
-    result = np.zeros((len(nouns), slots.shape[1]), np.float32)
-    known = np.flatnonzero((nouns != ANY) & (totals.sum(1) > 0)[owner])
-    expected = totals[owner[known]] * frames.noun_shares[nouns[known], None]
-    result[known] = np.log((frames.count(slots[owner[known]], nouns[known, None]) + 0.5) / (expected + 0.5))
-    return result
+    result, has_noun = np.zeros((slots.shape[1], len(nouns)), np.float32), nouns != ANY
+    for own, slot, total in zip(result, slots.T, frames.count(slots).T, strict=True):
+        known = (has_noun & (total > 0)[owner]).nonzero()[0]
+        owners, noun = owner[known], nouns[known]
+        expected = total[owners] * frames.noun_shares[noun]
+        own[known] = np.log((frames.count(slot[owners], noun) + 0.5) / (expected + 0.5))
+    return result.T
 
 
 def non_gapping(table: Table, nouns: np.ndarray) -> np.ndarray:

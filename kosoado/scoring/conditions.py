@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from copy import copy
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from kosoado.core.arrays import of
+from kosoado.core.arrays import is_any_of, of
 from kosoado.core.columns import Column
 from kosoado.core.terms import LOCATIONS, ROLES, SPECIALS
 from kosoado.core.text import fold
@@ -53,9 +53,10 @@ class Conditions:
     def _phrase_test(self, key: str, operand: Any) -> np.ndarray:
         table = self.table
         if key in vocabulary.RELATIONS:
-            return self.related(key, self.of_phrases(operand))
+            mask = self.of_phrases(operand)
+            return self.related(key, mask) if np.count_nonzero(mask) else mask
         if key in vocabulary.FLAGS:
-            return np.asarray(table.flag(key) == operand)
+            return table.flag(key) if operand else ~table.flag(key)
         if key == "list":
             return table.is_listed(*operand)
         if key == "spelt":
@@ -70,8 +71,9 @@ class Conditions:
                 self._codes[key].setdefault(_folded(value), []).append(code)
         codes = self._codes[key]
         matches = np.zeros(len(column.values), bool)
-        matches[[code for value in _matching(codes, operand) for code in codes[value]]] = True
-        return np.asarray(matches[column.codes])
+        if found := _matching(codes, operand):
+            matches[[code for value in found for code in codes[value]]] = True
+        return matches[column.codes]
 
     def related(self, relation: str, mask: np.ndarray) -> np.ndarray:
         """Whether any phrase so related satisfies `mask`."""
@@ -127,11 +129,11 @@ class Conditions:
             case "entity":
                 return np.asarray(table.is_spelt(*operand)[pairs.other] & pairs.in_text)
             case "exophor":
-                return np.asarray(np.any([pairs.candidate == SPECIALS[name] for name in operand], 0))
+                return is_any_of(pairs.candidate, map(SPECIALS.__getitem__, operand))
             case "location":
-                return np.asarray(np.any([pairs.location == LOCATIONS[name] for name in operand], 0))
+                return is_any_of(pairs.location, map(LOCATIONS.__getitem__, operand))
             case "sentences_apart":
-                return np.asarray(np.any([pairs.sentences_apart == count for count in operand], 0) & pairs.in_text)
+                return is_any_of(pairs.sentences_apart, operand) & pairs.in_text
             case "same" | "different":
                 # An attribute that either phrase lacks is neither the same nor different.
                 known = [table.flag(name) | (name in vocabulary.FLAGS) for name in operand]
@@ -161,7 +163,13 @@ def _logic(condition: Condition, evaluate: Callable[[Condition], np.ndarray], si
         return ~evaluate(operand)
     if not operand:
         return np.ones(size, bool)
-    return reduce(np.logical_and if key == "all" else np.logical_or, map(evaluate, operand))
+    mask = evaluate(operand[0])
+    for part in operand[1:]:
+        if key == "any":
+            mask = mask | evaluate(part)
+        elif np.count_nonzero(mask):  # in a short text, most rules end at their first test
+            mask = mask & evaluate(part)
+    return mask
 
 
 def _matching(values: dict[str, list[int]], matchers: dict[str, list[str]]) -> list[str]:

@@ -10,22 +10,24 @@ from kosoado.phrases.pairs import Pairs
 
 type Features = dict[str, np.ndarray]
 _DISTANCES = (-7, -4, -2, -1, 1, 2, 3, 4, 6, 9, 14, 22)
+_BY_LOCATION = [f"location {label}" for label in LOCATIONS]
+_BY_DISTANCE = [f"distance {bound}" for bound in (*_DISTANCES, "more")]
+_BY_SENTENCES = [f"distance in sentences {count}" for count in (0, 1, 2, "more")]
 
 
 def matrix_of(features: Features, names: Iterable[str] | None = None) -> np.ndarray:
     """[pair, feature], in the order of `names`."""
-    return np.stack([features[name] for name in names or features], dtype=np.float32).T
+    return np.array([features[name] for name in names or features], np.float32).T
 
 
-def _one_hot(name: str, codes: np.ndarray, labels: Sequence[object]) -> Features:
-    return dict(zip([f"{name} {label}" for label in labels], codes == np.arange(len(labels))[:, None], strict=True))
+def _one_hot(names: Sequence[str], codes: np.ndarray) -> Features:
+    return dict(zip(names, codes.astype(np.int8) == np.arange(len(names), dtype=np.int8)[:, None], strict=True))
 
 
 def between(pairs: Pairs, mask: np.ndarray) -> np.ndarray:
     """How many phrases between the two satisfy `mask`."""
-    counts = np.append(0, mask.cumsum())
-    first, last = np.minimum(pairs.anaphor, pairs.other), np.maximum(pairs.anaphor, pairs.other)
-    return np.asarray((counts[last] - counts[first + 1]).clip(0))
+    (first, last), so_far = pairs.ends, mask.cumsum()
+    return np.maximum((so_far - mask)[last] - so_far[first], 0)
 
 
 def position(pairs: Pairs) -> Features:
@@ -34,11 +36,9 @@ def position(pairs: Pairs) -> Features:
     topics = np.log1p(between(pairs, table.is_topic))
     return {
         **{f"exophor {name}": pairs.candidate == exophor for name, exophor in SPECIALS.items()},
-        **_one_hot("location", pairs.location, [*LOCATIONS]),
-        **_one_hot(
-            "distance", np.where(in_text, np.searchsorted(_DISTANCES, pairs.distance), -1), (*_DISTANCES, "more")
-        ),
-        **_one_hot("distance in sentences", np.where(in_text, pairs.sentences_apart.clip(0, 3), -1), (0, 1, 2, "more")),
+        **_one_hot(_BY_LOCATION, pairs.location),
+        **_one_hot(_BY_DISTANCE, np.where(in_text, np.searchsorted(_DISTANCES, pairs.distance), -1)),
+        **_one_hot(_BY_SENTENCES, np.where(in_text, pairs.sentences_apart.clip(0, 3), -1)),
         "distance across a parenthesis": in_text & (pairs.sentences_apart == 0) & ~pairs.same(table.sentence),
         "distance in topics": topics,
         "distance in no topic": in_text & (topics == 0),

@@ -37,31 +37,35 @@ class LinkRules:
         )
         columns = learnt_weights(self.rules, learnt, 1), edits(self.rules, learnt, 1), figures[:, :1], figures[:, 1:]
         self.figures = Verdicts(*(column * self.applies for column in columns))  # [rule, role] each
-        self._is_veto = figures[:, 1] > 0
+        self._all_figures = Matrix(np.hstack(self.figures))
+        self._needs_link = np.array([not _names_none(rule.when) for rule in self.rules], bool)
+        self._favoured = [
+            (rule, name) for rule in self.rules if values_of(rule)[0] > 0 for name in _entities_in(rule.when)
+        ]
 
     def fired(self, conditions: Conditions, pairs: Pairs) -> np.ndarray:
         """[pair, rule]. A rule covers having no link only if it says so: to favour all is to favour none."""
-        fired = np.zeros((len(self.rules), len(pairs)), np.float32)
-        is_link = pairs.candidate != Exophor.NONE
+        fired = np.zeros((len(self.rules), len(pairs)), bool)
         for index, rule in enumerate(self.rules):
-            fired[index] = conditions.of_pairs(rule.when, pairs) & (is_link | _names_none(rule.when))
-        return fired.T
+            fired[index] = conditions.of_pairs(rule.when, pairs)
+        fired[self._needs_link] &= pairs.candidate != Exophor.NONE
+        return fired.astype(np.float32).T
 
     def named_candidates(self, conditions: Conditions, anaphors: np.ndarray) -> Iterator[Found]:
         """The nearest mention of each entity that a rule favours, however far away: an earlier one if there is any."""
         table = conditions.table
-        for rule in (rule for rule in self.rules if values_of(rule)[0] > 0):
-            for name in _entities_in(rule.when):
-                tests = [conditions.of_phrases(test)[anaphors] for key, test in rule.when[1] if key == "anaphor"]
-                own = anaphors[np.all([anaphors >= 0, *tests], 0)]
-                mentions = np.flatnonzero(table.is_spelt(name) & table.is_noun)
-                yield (earlier := latest(table, own, mentions, own, 1))
-                others = np.setdiff1d(own, earlier[0])
-                later = np.append(mentions, -1)[np.searchsorted(mentions, others, "right")]
-                yield others, np.where(table.document[later] == table.document[others], later, -1)
+        for rule, name in self._favoured:
+            tests = [conditions.of_phrases(test)[anaphors] for key, test in rule.when[1] if key == "anaphor"]
+            own = anaphors[np.all([anaphors >= 0, *tests], 0)]
+            mentions = np.flatnonzero(table.is_spelt(name) & table.is_noun)
+            yield (earlier := latest(table, own, mentions, own, 1))
+            others = np.setdiff1d(own, earlier[0])
+            later = np.append(mentions, -1)[np.searchsorted(mentions, others, "right")]
+            yield others, np.where(table.document[later] == table.document[others], later, -1)
 
     def verdicts(self, fired: np.ndarray) -> Verdicts:
-        learnt, edited, by_hand, vetoes = np.hsplit(fired @ Matrix(np.hstack(self.figures)), len(self.figures))
+        summed = (fired @ self._all_figures).reshape(len(fired), len(self.figures), self.applies.shape[1])
+        learnt, edited, by_hand, vetoes = summed.transpose(1, 0, 2).copy()
         return Verdicts(learnt, edited, by_hand, vetoes > 0)
 
 

@@ -33,7 +33,7 @@ def fired_rules(rules: list[Rule], conditions: Conditions, rows: np.ndarray) -> 
 
 
 def with_properties(conditions: Conditions, rows: np.ndarray, classes: np.ndarray) -> Conditions:
-    codes = np.zeros(len(conditions.table.rows), np.int32)
+    codes = np.zeros(len(conditions.table.rows), np.intp)
     codes[rows] = classes + 1
     return conditions.given(Column(codes, ["", *PROPERTIES]))
 

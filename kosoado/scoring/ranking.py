@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosoado.core.arrays import log_softmax
+from kosoado.core.arrays import first_that_holds, log_softmax
 from kosoado.core.keys import PairSums
 from kosoado.core.terms import EXOPHORS, PARTIES, Exophor, LocationClass, Role
 from kosoado.phrases.pairs import Pairs
@@ -18,15 +18,17 @@ class Referents(NamedTuple):
     """What each phrase is known to mean so far: the same number for the same entity."""
 
     of_phrase: np.ndarray
-    speaker: np.ndarray | int = Exophor.AUTHOR  # of each phrase's utterance
-    addressee: np.ndarray | int = Exophor.READER
+    speaker: np.ndarray | None = None  # of each phrase's utterance, once that is decided
+    addressee: np.ndarray | None = None
 
     def of(self, shortlist: Shortlist) -> np.ndarray:
         """Of each candidate. Inside an utterance, the author and the reader are its parties."""
-        referents = np.where(shortlist.candidate >= 0, self.of_phrase[shortlist.candidate.clip(0)], shortlist.candidate)
+        referents = np.where(
+            shortlist.candidate >= 0, self.of_phrase.take(shortlist.candidate, mode="clip"), shortlist.candidate
+        )
         for exophor, parties in zip(PARTIES.values(), (self.speaker, self.addressee), strict=True):
-            own = np.broadcast_to(parties, self.of_phrase.shape)[shortlist.anaphor]
-            referents = np.where(shortlist.candidate == exophor, own, referents)
+            if parties is not None:
+                referents = np.where(shortlist.candidate == exophor, parties[shortlist.anaphor], referents)
         return referents
 
 
@@ -43,9 +45,8 @@ class Ranking(NamedTuple):
     def shares(self, settings: Settings) -> Iterator[tuple[str, np.ndarray]]:
         if settings.fitted_on:
             settings.fitted_on.known("features", self.features)
-        by_role = [settings.weights.get(role.label, {}) for role in Role]
         for name, values in self.features.items():
-            yield name, values * np.array([own.get(name, 0) for own in by_role], np.float32)[self.shortlist.role]
+            yield name, values * settings.by_role[name][self.shortlist.role]
         yield "edits", self.shortlist.edits
         yield "adapted", self.shortlist.adapted
 
@@ -58,7 +59,7 @@ class Ranking(NamedTuple):
         return own, by_referent(self.shortlist, self.referent, own)
 
     def by_class(self, values: dict[str, float]) -> np.ndarray:
-        return np.select(list(self.classes.values()), [values[name] for name in self.classes])
+        return first_that_holds(((mask, values[name]) for name, mask in self.classes.items()), 0)
 
 
 type Ranker = Callable[[np.ndarray], Ranking]  # of some rows of the whole shortlist

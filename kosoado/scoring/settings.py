@@ -1,6 +1,8 @@
 """What the ranker's trainer fits, for one method and language."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,15 @@ class Settings:
     # [role, location class]: how likely each class is to hold the antecedent.
     order: np.ndarray = field(default_factory=lambda: np.zeros((len(Role), len(LocationClass)), np.float32))
     fitted_on: FittedOn | None = None
+
+    @cached_property
+    def by_role(self) -> dict[str, np.ndarray]:
+        """Each feature's weight in every role; 0 where it has none."""
+        weights = defaultdict[str, np.ndarray](lambda: np.zeros(len(Role), np.float32))
+        for role in Role:
+            for name, weight in self.weights.get(role.label, {}).items():
+                weights[name][role] = weight
+        return weights
 
     @classmethod
     def from_json(cls, tables: dict[str, Any], path: Path) -> Settings:

@@ -53,11 +53,11 @@ class Shortlist:
     def question(self) -> np.ndarray:
         return question_of(self.anaphor, self.role)
 
-    @property
+    @cached_property
     def is_link(self) -> np.ndarray:
         return self.candidate != Exophor.NONE
 
-    @property
+    @cached_property
     def is_case(self) -> np.ndarray:
         return self.role <= max(CASES)
 
@@ -66,10 +66,12 @@ class Shortlist:
         """By the user, whose word overrules the paper's filters."""
         return np.asarray((self.edits > 0) | (self.adapted > _DECISIVE))
 
+    @cached_property
     def likelihoods(self) -> np.ndarray:
         """The first pass's probabilities, with the user's edits."""
         return np.exp(log_softmax(np.logaddexp(self.classic, self.encoder) + self.edits + self.adapted, self.question))
 
+    @cached_property
     def likely_links(self) -> Shortlist:
-        best = best_rows(self.likelihoods(), self.question)
+        best = best_rows(self.likelihoods, self.question)
         return self.take(best[self.is_link[best]])

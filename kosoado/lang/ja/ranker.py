@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kosoado.core.arrays import is_any_of
 from kosoado.core.keys import PairSums, pair_keys, split_keys
 from kosoado.core.terms import CASES, PARTIES, Exophor, LocationClass, Role
 from kosoado.phrases.pairs import Pairs
@@ -11,6 +12,7 @@ from kosoado.scoring.ranking import Ranking, Referents, by_referent, first_pass
 from kosoado.scoring.shortlist import Shortlist, question_of
 
 _LEAD = 3  # sentences
+_CASES = np.array([*CASES])[:, None]
 
 
 class JapaneseRanker:
@@ -18,36 +20,35 @@ class JapaneseRanker:
         self, table: Table, whole: Shortlist, referents: Referents, models: tuple[str, ...], order: np.ndarray
     ) -> None:
         self._table, self._whole, self._referents, self._models, self._order = table, whole, referents, models, order
-        self._mass = PairSums(whole.question, referents.of(whole), whole.likelihoods() * whole.is_link)
-        subjects = whole.likelihoods() * (whole.role == Role.GA)
-        self._as_subject = PairSums(table.document[whole.anaphor], referents.of(whole), subjects)
+        self._referent = referent = referents.of(whole)
+        self._mass = PairSums(whole.question, referent, whole.likelihoods * whole.is_link)
+        self._as_subject = PairSums(
+            table.document[whole.anaphor], referent, whole.likelihoods * (whole.role == Role.GA)
+        )
         self._verbals = np.append(np.flatnonzero(table.is_verbal), -1)
         # Every mention of every referent, zero pronouns included.
-        links, nouns = whole.likely_links(), np.flatnonzero(table.is_noun)
+        links, nouns = whole.likely_links, np.flatnonzero(table.is_noun)
         zeros = links.is_case & ((links.candidate < 0) | (table.parent[links.candidate.clip(0)] != links.anaphor))
         mentioned = np.concatenate([referents.of_phrase[nouns], referents.of(links)[zeros]])
         self._mentions = np.sort(pair_keys(mentioned, np.concatenate([nouns, links.anaphor[zeros]])))
 
     def __call__(self, rows: np.ndarray) -> Ranking:
         table, order, mass, shortlist = self._table, self._order, self._mass, self._whole.take(rows)
-        anaphor, role, referent = shortlist.anaphor, shortlist.role, self._referents.of(shortlist)
+        anaphor, role, referent = shortlist.anaphor, shortlist.role, self._referent[rows]
         pairs = Pairs(table, anaphor, shortlist.candidate)
         features = first_pass(
             shortlist,
             pairs,
             {name: by_referent(shortlist, referent, np.exp(getattr(shortlist, name))) for name in self._models},
         )
-        location = pairs.location.copy()
-        for name, others in self._neighbours(anaphor).items():
-            subject = mass.of(question_of(others, Role.GA), referent)
-            same = mass.of(question_of(others, role), referent) * (role != Role.GA)
+        neighbours = self._neighbours(anaphor)
+        others = np.array([*neighbours.values()])
+        subjects = mass.of(question_of(others, Role.GA), referent)
+        alike = mass.of(question_of(others, role), referent) * (role != Role.GA)
+        for name, subject, same in zip(neighbours, subjects, alike, strict=True):
             features |= {f"entity subject of the {name}": subject, f"entity in this role at the {name}": same}
-            # A resolved zero stands among its predicate's case components, and lends the antecedent that place.
-            if len(held := np.flatnonzero((subject + same > 0.5) & pairs.in_text & ~pairs.is_attached)):
-                lent = Pairs(table, anaphor[held], others[held]).location_of(anaphor[held], others[held], is_zero=True)
-                is_better = order[role[held], lent] > order[role[held], location[held]]
-                location[held[is_better]] = lent[is_better]
-        other_cases = sum(mass.of(question_of(anaphor, case), referent) * (role != case) for case in CASES)
+        location = self._best_location(pairs, role, others, subjects + alike > 0.5)
+        other_cases = sum(mass.of(question_of(anaphor, _CASES), referent) * (role != _CASES))
         count, latest = self._mentions_before(anaphor, referent)
         is_determined = table.determiner[anaphor] >= 0
         features |= {
@@ -71,9 +72,22 @@ class JapaneseRanker:
             "exophoric zero": shortlist.is_case & ~pairs.in_text,
             "direct": role == Role.DIRECT,
             "indirect": role == Role.INDIRECT,
-            "utterance": np.isin(role, [*PARTIES]),
+            "utterance": is_any_of(role, PARTIES),
         }
         return Ranking(shortlist, pairs, referent, location, features, classes)
+
+    def _best_location(self, pairs: Pairs, role: np.ndarray, others: np.ndarray, has_zero: np.ndarray) -> np.ndarray:
+        """A resolved zero stands among its predicate's case components, and lends the antecedent that place.
+
+        `others` are [neighbour, pair] predicates, and `has_zero` says where one has a zero for the pair's referent.
+        """
+        lenders, held = np.nonzero(has_zero & pairs.in_text & ~pairs.is_attached)
+        if not len(held):
+            return pairs.location
+        anaphor, predicate = pairs.anaphor[held], others[lenders, held]
+        places = np.tile(pairs.location, (1 + len(others), 1))
+        places[1 + lenders, held] = Pairs(self._table, anaphor, predicate).location_of(anaphor, predicate, is_zero=True)
+        return places[self._order[role, places].argmax(0), np.arange(len(role))]
 
     def _in_a_long_text(self, shortlist: Shortlist, referent: np.ndarray) -> Features:
         """Most labels are of a text's first three sentences, where little is known yet of who it is about."""
