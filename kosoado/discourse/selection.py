@@ -114,6 +114,8 @@ def nearness(standing: Standing, settings: Settings) -> np.ndarray:
 
 def follow_tournaments(chosen: Chosen, outcome: Outcome) -> Chosen:
     """A determined noun takes the link of its anaphora type, unless an edited rule has a say."""
+    if not len(outcome.anaphors):
+        return chosen
     shortlist, determiner = chosen.ranking.shortlist, chosen.ranking.pairs.table.determiner
     types = look_up(outcome.anaphors, outcome.types.argmax(1), shortlist.anaphor, -1)
     is_direct, is_indirect = types == TYPES.index("direct"), types == TYPES.index("indirect")

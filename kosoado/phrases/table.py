@@ -59,7 +59,7 @@ class Table:
         self.define("adnominal", self.is_verbal & modifies_noun & ~is_own_clause)
         self.define_columns()
         self.define("main", self.is_main)
-        self.define("coordinated", np.isin(self.rows, self.conjunct))
+        self.define("coordinated", self.mask_of(self.conjunct[self.conjunct >= 0]))
         self.define("quoted", self.quotation > 0)
         self.define("in_turn", self.voices.turn >= 0)
         self.define("party", self.party, ("", *(role.label for role in PARTIES)))
@@ -95,6 +95,11 @@ class Table:
 
     def flag(self, name: str) -> np.ndarray:
         return self[name].is_set
+
+    def mask_of(self, rows: np.ndarray) -> np.ndarray:
+        mask = np.zeros(len(self.rows), bool)
+        mask[rows] = True
+        return mask
 
     def has_child(self, mask: np.ndarray) -> np.ndarray:
         return self.count_children(mask) > 0
@@ -201,8 +206,13 @@ class Table:
         """As one of these words of the user's rules."""
         return self._spellings.map(lambda own: not own.isdisjoint(words), bool)
 
+    @cached_property
+    def _gazetteers(self) -> Column:
+        distinct = Column.of([frozenset(entry.gazetteer for entry in entries) for entries in self.entries.values])
+        return Column(distinct.codes[self.entries.codes], distinct.values)
+
     def is_listed(self, *gazetteers: str) -> np.ndarray:
-        return self.entries.map(lambda entries: any(entry.gazetteer in gazetteers for entry in entries), bool)
+        return self._gazetteers.map(lambda own: not own.isdisjoint(gazetteers), bool)
 
     @cached_property
     def determiner(self) -> np.ndarray:

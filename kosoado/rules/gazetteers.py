@@ -30,6 +30,9 @@ class Gazetteers:
     def __init__(self, lists: dict[str, Words], scopes: Scopes, own: Iterable[Entry] = ()) -> None:
         """`own` are the entries that the user added."""
         self.lists, self._scopes = lists, scopes
+        self._by_language = {
+            lang: [(name, words) for name, words in lists.items() if name.startswith(f"{lang}/")] for lang in scopes
+        }
         self.own: dict[str, list[Entry]] = {}
         for entry in own:
             self.own.setdefault(squeezed(entry.word), []).append(entry)
@@ -48,12 +51,12 @@ class Gazetteers:
         """A word that is listed as it stands is no inflection of another: खाना is not खान."""
         word, lemma = fold(word), fold(lemma)
         forms = self._scopes[lang].dictionary_forms(word)
-        lists = [(name, words) for name, words in self.lists.items() if name.startswith(f"{lang}/")]
-        for form in (word, *([lemma] if lemma in forms else []), *forms[1:], lemma):
-            if found := tuple(
+        lists = self._by_language[lang]
+        for form in dict.fromkeys((word, *([lemma] if lemma in forms else []), *forms[1:], lemma)):
+            if found := [
                 Entry(name, form, words[form][1], str(words[form][0])) for name, words in lists if form in words
-            ):
-                return found
+            ]:
+                return tuple(found)
         return ()
 
     def of_phrase(self, lang: str, sentence: Sentence, phrase: Phrase) -> tuple[Entry, ...]:

@@ -26,4 +26,6 @@ class Adaptation(NamedTuple):
 
     def scores(self, pairs: Pairs, roles: Sequence[Role]) -> np.ndarray:
         """[pair, role]."""
+        if not (self.usage or self.corrections):
+            return np.zeros((len(pairs), len(roles)), np.float32)
         return np.stack([self.by_usage(pairs, role) + self.by_corrections(pairs, role) for role in roles], 1)

@@ -90,9 +90,10 @@ class Rows(NamedTuple):
 
     @classmethod
     def of(cls, pairs: Pairs) -> Rows:
-        candidates, candidate = np.unique(pairs.candidate.clip(-1), return_inverse=True)
+        places = np.maximum(pairs.candidate + 1, 0)  # every exophor is the phrase that is not there
+        is_used = np.bincount(places) > 0
         anaphors, anaphor = pairs.anaphors
-        return cls(anaphors, candidates, anaphor, candidate)
+        return cls(anaphors, is_used.nonzero()[0] - 1, anaphor, (is_used.cumsum() - 1)[places])
 
 
 def _unchanged(value: Array) -> Array:
@@ -126,7 +127,8 @@ def first_layer(weights: Weights, task: str, anaphors: Array, candidates: Array,
 
 def score(weights: Weights, task: str, hidden: Array, dropout: Callable[[Array], Array] = _unchanged) -> Array:
     """[pair, role]."""
-    second = dropout(hidden.clip(min=0)) @ weights[f"{task} second"] + weights[f"{task} bias"]
+    second = dropout(hidden.clip(min=0)) @ weights[f"{task} second"]
+    second += weights[f"{task} bias"]
     return second.clip(min=0) @ weights[f"{task} output"]
 
 

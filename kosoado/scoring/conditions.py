@@ -18,6 +18,7 @@ from kosoado.rules.compiling import Condition
 
 _NEARBY = 5  # sentences, as in Murata's rule on earlier mentions
 _RECENT, _RECENT_NOUNS = 3, 16
+_TEXTS, _FLAGS = frozenset(vocabulary.TEXTS), frozenset(vocabulary.FLAGS)
 _folded = lru_cache(1 << 14)(fold)
 
 
@@ -37,11 +38,12 @@ class Conditions:
     def of_phrases(self, condition: Condition) -> np.ndarray:
         if (known := self._known.get(id(condition))) is not None:
             return known
+        key, operand = condition
         asked_before, self._asks_property, kept = self._asks_property, False, len(self._known)
         mask = (
-            _logic(condition, self.of_phrases, len(self.table.rows))
-            if condition[0] in vocabulary.LOGIC
-            else self._phrase_test(*condition)
+            _logic(condition, self._of_part, len(self.table.rows))
+            if key in vocabulary.LOGIC
+            else self._phrase_test(key, operand)
         )
         if not self._asks_property:  # properties change as they are decided
             while len(self._known) > kept:  # its parts are not asked for again, and a long text's masks are large
@@ -50,29 +52,40 @@ class Conditions:
         self._asks_property |= asked_before
         return mask
 
+    def _of_part(self, condition: Condition) -> np.ndarray:
+        """A test of one attribute is too quick to be worth keeping."""
+        key, operand = condition
+        if key in _TEXTS:
+            return self._matches(key, operand)
+        return self._phrase_test(key, operand) if key in _FLAGS else self.of_phrases(condition)
+
     def _phrase_test(self, key: str, operand: Any) -> np.ndarray:
         table = self.table
+        if key in _FLAGS:
+            return table.flag(key) if operand else ~table.flag(key)
         if key in vocabulary.RELATIONS:
             mask = self.of_phrases(operand)
             return self.related(key, mask) if np.count_nonzero(mask) else mask
-        if key in vocabulary.FLAGS:
-            return table.flag(key) if operand else ~table.flag(key)
         if key == "list":
             return table.is_listed(*operand)
         if key == "spelt":
             return table.is_spelt(*operand)
         if key == "class":
             return np.asarray(np.any([table.knowledge.thesaurus.in_class(table.noun_id, name) for name in operand], 0))
+        return self._matches(key, operand)
+
+    def _matches(self, key: str, matchers: dict[str, list[str]]) -> np.ndarray:
         self._asks_property |= key == "property"
-        column = table[key]
+        column = self.table[key]
         if key not in self._codes or key == "property":
             self._codes[key] = {}
             for code, value in enumerate(column.values):
                 self._codes[key].setdefault(_folded(value), []).append(code)
         codes = self._codes[key]
+        if not (found := _matching(codes, matchers)):
+            return np.zeros(len(column.codes), bool)
         matches = np.zeros(len(column.values), bool)
-        if found := _matching(codes, operand):
-            matches[[code for value in found for code in codes[value]]] = True
+        matches[[code for value in found for code in codes[value]]] = True
         return matches[column.codes]
 
     def related(self, relation: str, mask: np.ndarray) -> np.ndarray:

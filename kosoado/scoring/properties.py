@@ -29,7 +29,8 @@ class Properties(NamedTuple):
 
 
 def fired_rules(rules: list[Rule], conditions: Conditions, rows: np.ndarray) -> np.ndarray:
-    return np.array([conditions.of_phrases(rule.when)[rows] for rule in rules], bool).reshape(len(rules), len(rows)).T
+    masks = np.array([conditions.of_phrases(rule.when) for rule in rules], bool)
+    return masks.reshape(len(rules), len(conditions.table.rows)).take(rows, 1).T
 
 
 def with_properties(conditions: Conditions, rows: np.ndarray, classes: np.ndarray) -> Conditions:

@@ -133,7 +133,7 @@ class Scorer:
         features, verdicts, possible = scored.features, scored.verdicts, scored.possible
         classic, encoder = self.opinions(task, pairs, scored, encoding)
         tournament = np.zeros(classic.shape, np.float32)
-        if task.contest:
+        if task.contest and len(outcome.anaphors):
             at = look_up(outcome.anaphors, np.arange(len(outcome.anaphors)), pairs.anaphor, -1)
             rows = np.flatnonzero((at >= 0) & pairs.in_text)
             has_won = outcome.antecedents[at[rows]] == pairs.other[rows, None]
@@ -150,7 +150,7 @@ class Scorer:
             kept |= per_group(np.logical_or, verdicts.edited < 0, pairs.anaphor)
         kept &= possible & is_link
         kept |= possible & ~is_link & per_group(np.logical_or, kept, pairs.anaphor)
-        rows, roles = np.argwhere(kept).T
+        rows, roles = np.divmod(np.flatnonzero(kept), len(task.roles))
 
         def of_slot(name: str, for_direct: str = "") -> np.ndarray:
             keys = [

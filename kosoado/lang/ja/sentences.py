@@ -26,17 +26,18 @@ _WRAPPING = Wrapping(
 _PLAIN = "ぁ-ゖァ-ヺ・ー一-鿿、。「」『』々！-～"
 _ALL_PLAIN = re.compile(f"[{_PLAIN}]*")
 _LATIN = "A-Za-zＡ-Ｚａ-ｚ\u00c0-\u024f\u0370-\u052f"
+_MARKS = "\u3099\u309aﾞﾟ\u0300-\u036f"  # that combine with the letter before
 _FACE = rf"[^\s0-9０-９{LETTERS}{_LATIN}（）()、。「」『』]"
 _NOISE = re.compile(
-    rf"(?P<url>{URL})|(?P<noun>{NOUN})"
+    rf"(?![ぁ-ゖァ-ヺ一-鿿][^{_MARKS}])"  # only for speed: no noise begins with a plain letter
+    rf"(?:(?P<url>{URL})|(?P<noun>{NOUN})"
     rf"|(?P<laugh>[(（](?:{'|'.join(LISTS['laughs'].split())})[)）]|(?<=[ぁ-んー。、！？!?])[wｗ]+(?![{_LATIN}\d.])|(?<=[{LETTERS}])[wｗ]{{2,}}(?![{_LATIN}\d.]))"
     rf"|(?P<face>[\\＼ヽ]?[(（](?=[^)）]{{0,6}}{_FACE})"
     rf"(?:{_FACE}|[ 　ω・ﾟДд]|[oOTvxm](?![A-Za-z])){{2,14}}[)）]{_FACE}{{0,3}}"
     rf"|[{EMOJI}][{EMOJI}{INVISIBLE}]*)"
     rf"|(?P<gap>(?<=[{_LATIN}])\s+(?=[{_LATIN}])|(?<=\d)\s+(?=\d))"
     rf"|[\s{INVISIBLE}]+"
-    r"|(?P<letter>.[\u3099\u309aﾞﾟ\u0300-\u036f]{1,4}|[゛゜]"
-    rf"|[^{_PLAIN}!-~…“”])"
+    rf"|(?P<letter>.[{_MARKS}]{{1,4}}|[゛゜]|[^{_PLAIN}!-~…“”]))"
 )
 _WIDEN = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _NAMES = "|".join(re.escape(name.translate(_WIDEN)) for name in LISTS["names_with_stops"].split())

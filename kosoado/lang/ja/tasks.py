@@ -38,7 +38,7 @@ def _candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
     is_whole = table.is_noun & ~(table.flag("in_compound") & (table.conjunct < 0) & ~table.flag("name"))
     found, limits = nearby(table, anaphors, np.flatnonzero(is_whole), sentences=2, before=22, after=6)
     parts, _ = nearby(table, anaphors, np.flatnonzero(table.is_noun & ~is_whole), sentences=1, before=3, after=1)
-    children = np.flatnonzero(np.isin(table.parent, anaphors))
+    children = np.flatnonzero(of(table.parent, table.mask_of(anaphors)))
     mains = table.main_predicate[anaphors]
     return [
         found,
