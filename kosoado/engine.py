@@ -26,13 +26,13 @@ class Engine(NamedTuple):
     def resolve(self, documents: Sequence[Document], explain: bool = False, threshold: float = 0) -> list[Findings]:
         """The documents are segmented, and each has a sentence."""
         settings = self.settings()
-        reading = self.read(documents, settings)
+        reading = self.read(documents, settings, explain)
         return findings_of(reading, settings, self.method, self.language.conventions, explain, threshold)
 
     def settings(self) -> Settings:
         return self.models.settings(self.language.profile, self.method.name)
 
-    def read(self, documents: Sequence[Document], settings: Settings) -> Reading:
+    def read(self, documents: Sequence[Document], settings: Settings, explain: bool = False) -> Reading:
         models, profile, encoding = self.models, self.language.profile, None
         documents = models.parser.parse(documents, self.language.grammar)
         if "encoder" in self.method.models:
@@ -40,7 +40,15 @@ class Engine(NamedTuple):
             documents = reparsed(documents, encoding) if profile.encoder.reparses else documents
         adaptation = models.adaptation(profile.code, self.method.name)
         return read(
-            documents, encoding, profile, models, settings, self.property_scoring, self.method.scorer, adaptation
+            documents,
+            encoding,
+            profile,
+            models,
+            settings,
+            self.property_scoring,
+            self.method.scorer,
+            adaptation,
+            explain,
         )
 
     def choose(self, reading: Reading, settings: Settings) -> Iterator[Chosen]:

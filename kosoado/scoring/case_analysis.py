@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from kosoado.core.arrays import best_rows, group_starts, of, spread
-from kosoado.core.terms import Role
+from kosoado.core.keys import PairSums
+from kosoado.core.terms import CASES, Role
 from kosoado.db.examples import AGENT, ANY, EVERY_PREDICATE, POOLED, Slot, pack
 from kosoado.knowledge.frames import AGENT_SHARE
 from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
 
 _SELECTS = 0.45  # how similar the closest case component must be to a frame's examples
+_SLOT_OF_CASE = np.array([Slot.TOPIC if role == Role.GA2 else Slot[role.name] for role in CASES])
 
 
 class Fit(NamedTuple):
@@ -47,7 +49,7 @@ def select_frames(table: Table, predicates: np.ndarray) -> np.ndarray:
 
 def fit_slots(pairs: Pairs, predicates: np.ndarray, frame: np.ndarray | int, wanted: list[Slot]) -> Fit:
     """`predicates` and `frame` are given for each distinct anaphor."""
-    table, frames, thesaurus = pairs.table, pairs.table.knowledge.case_frames, pairs.table.knowledge.thesaurus
+    table, frames = pairs.table, pairs.table.knowledge.case_frames
     _, owner = pairs.anaphors
     whole = pack(predicates, frame, Slot.ALL)[:, None]
     own, pooled = whole + pack(0, 0, np.array(wanted)), pack(predicates[:, None], POOLED, np.array(wanted))
@@ -98,31 +100,26 @@ def nearest_frames(
 ) -> list[dict[str, object] | None]:
     """Where the closest case component selects no frame, the one that fits all the predicate's links best."""
     frames, thesaurus = table.knowledge.case_frames, table.knowledge.thesaurus
-    slots = np.array([Slot.TOPIC if role == Role.GA2 else Slot[Role(role).name] for role in roles])
+    distinct, owner = np.unique(predicates, return_inverse=True)
+    ids, selected = table.frame_id[distinct], select_frames(table, distinct)
+    is_open = selected == POOLED
+    first, stop = np.where(is_open, 1, selected), np.where(is_open, frames.last_frames(ids), selected) + 1
+    # Each link is tried in each frame that its predicate may have.
+    link, frame = spread(first[owner], stop[owner])
     nouns = np.where(candidates >= 0, table.noun_id[candidates.clip(0)], ANY)
-    selected, last = select_frames(table, predicates), frames.last_frames(table.frame_id[predicates])
-    found: list[dict[str, object] | None] = []
-    for own in np.split(np.arange(len(predicates)), np.flatnonzero(np.diff(predicates)) + 1):
-        predicate, first = table.frame_id[predicates[own[0]]], own[0]
-        frame = np.array([selected[first]]) if selected[first] != POOLED else np.arange(1, last[first] + 1)
-        if not len(frame):
-            found += [None] * len(own)
-            continue
-        examples = frames.examples(pack(predicate, frame[:, None], slots[own]).ravel()).reshape(
-            len(frame), len(own), -1
-        )
-        similarity = thesaurus.similarity(examples, nouns[own, None]) + 1e-4 * (examples != ANY)
-        best = (similarity.max(2).sum(1) + 0.01 * np.log1p(frames.count(pack(predicate, frame, 0)))).argmax()
-        for row, nearest in zip(
-            similarity[best], examples[best, np.arange(len(own)), similarity[best].argmax(1)], strict=True
-        ):
-            example = thesaurus.words[nearest] if nearest != ANY else None
-            found.append(
-                {
-                    "predicate": frames.names[predicate],
-                    "number": int(frame[best]),
-                    "nearest_example": example,
-                    "similarity": round(float(row.max()), 2),
-                }
-            )
+    examples = frames.examples(pack(ids[owner[link]], frame, _SLOT_OF_CASE[roles[link]]))
+    similarity = thesaurus.similarity(examples, nouns[link, None]) + 1e-4 * (examples != ANY)
+    fit, nearest = similarity.max(1), examples[np.arange(len(link)), similarity.argmax(1)]
+    in_all = PairSums(owner[link], frame, fit).of(owner[link], frame)
+    best = best_rows(in_all + 0.01 * np.log1p(frames.count(pack(ids[owner[link]], frame, Slot.ALL))), link)
+    found: list[dict[str, object] | None] = [None] * len(predicates)
+    for own, number, example, figure in zip(
+        *(each[best].tolist() for each in (link, frame, nearest, fit)), strict=True
+    ):
+        found[own] = {
+            "predicate": frames.names[ids[owner[own]]],
+            "number": number,
+            "nearest_example": thesaurus.words[example] if example != ANY else None,
+            "similarity": round(figure, 2),
+        }
     return found

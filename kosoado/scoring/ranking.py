@@ -7,7 +7,7 @@ import numpy as np
 
 from kosoado.core.arrays import first_that_holds, log_softmax
 from kosoado.core.keys import PairSums
-from kosoado.core.terms import EXOPHORS, PARTIES, Exophor, LocationClass, Role
+from kosoado.core.terms import EXOPHORS, PARTIES, LocationClass
 from kosoado.phrases.pairs import Pairs
 from kosoado.scoring.features import Features
 from kosoado.scoring.settings import Settings

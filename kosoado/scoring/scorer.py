@@ -7,6 +7,7 @@ import numpy as np
 
 from kosoado.core.arrays import log_softmax, look_up, per_group
 from kosoado.core.batching import slices
+from kosoado.core.keys import pair_keys
 from kosoado.core.terms import Exophor, Role
 from kosoado.models.encoding import Encoding
 from kosoado.phrases.pairs import Found, Pairs
@@ -21,6 +22,7 @@ from kosoado.scoring.rule_weights import VETOED
 from kosoado.scoring.shortlist import FLOOR, Shortlist
 from kosoado.scoring.tasks import Task
 from kosoado.scoring.tournament import Contest, Outcome, Tournaments
+from kosoado.scoring.workings import Workings
 
 _LEAST = -4.5  # the log-probability from which a candidate is kept
 _BLOCK = 768  # pairs whose hidden layer stays in the processor's cache
@@ -30,6 +32,7 @@ type Embedded = dict[Classifier, tuple[np.ndarray, np.ndarray]]
 
 class Scored(NamedTuple):
     features: Features
+    matrix: np.ndarray  # [pair, feature], as the classifier reads them
     fired: np.ndarray
     verdicts: Verdicts
     first_layer: Callable[[Any], np.ndarray]  # the classifier's, for some rows
@@ -85,9 +88,8 @@ class Scorer:
             [classifier.score(weights, task.name, first_layer(block)) for block in slices(len(pairs), _BLOCK)]
         )
         possible = task.possible(pairs) & ~verdicts.vetoed
-        return Scored(
-            features, fired, verdicts, first_layer, possible, _normalised(scores + verdicts.learnt, possible, pairs)
-        )
+        classic = _normalised(scores + verdicts.learnt, possible, pairs)
+        return Scored(features, matrix, fired, verdicts, first_layer, possible, classic)
 
     def contests(self, embedded: Embedded) -> Iterator[Contest]:
         for task in self.rules:
@@ -97,18 +99,35 @@ class Scorer:
                 yield task.contest(pairs, scored.features, scores, ~scored.possible)  # type: ignore[misc]
 
     def shortlist(
-        self, encoding: Encoding | None, tournaments: Callable[[], Tournaments], adaptation: Adaptation
-    ) -> tuple[Shortlist, Outcome]:
+        self, encoding: Encoding | None, tournaments: Callable[[], Tournaments], adaptation: Adaptation, explain: bool
+    ) -> tuple[Shortlist, Outcome, dict[Task, Workings]]:
+        """The workings are large, and are kept only to `explain`."""
         embedded = self.embed()
         empty = Outcome(np.zeros(0, np.int64), np.zeros((0, 3)), np.zeros((0, 2), np.int64))
         played = [tournaments().resolve(contest) for contest in self.contests(embedded)]
         outcome = Outcome(*map(np.concatenate, zip(empty, *played, strict=True)))
-        parts = [
-            self._shortlist(task, pairs, self.score(task, pairs, embedded), encoding, outcome, adaptation)
-            for task in self.rules
-            for pairs in self.widened(task).pairs(self.table)
-        ]
-        return Shortlist.joined(parts), outcome
+        parts, workings = [], dict[Task, list[Workings]]()
+        for task in self.rules:
+            for pairs in self.widened(task).pairs(self.table):
+                scored = self.score(task, pairs, embedded)
+                parts.append(self._shortlist(task, pairs, scored, encoding, outcome, adaptation))
+                if explain:
+                    workings.setdefault(task, []).append(self._workings(task, pairs, scored, parts[-1]))
+        return Shortlist.joined(parts), outcome, {task: Workings.joined(own) for task, own in workings.items()}
+
+    def _workings(self, task: Task, pairs: Pairs, scored: Scored, kept: Shortlist) -> Workings:
+        keys = np.unique(pair_keys(kept.anaphor, kept.candidate))
+        rows = pair_keys(pairs.anaphor, pairs.candidate).searchsorted(keys)
+        vetoing = np.flatnonzero(self.rules[task].figures.vetoed.any(1))
+        vetoed, by = np.nonzero(scored.fired[:, vetoing])
+        return Workings(
+            self.models[task].names(task, scored.features),
+            keys,
+            scored.matrix[rows],
+            scored.first_layer(rows),
+            scored.fired[rows],
+            np.column_stack([pairs.anaphor[vetoed], pairs.candidate[vetoed], vetoing[by]]),
+        )
 
     def opinions(self, task: Task, pairs: Pairs, scored: Scored, encoding: Encoding | None) -> Sequence[np.ndarray]:
         """The classifier's log-probabilities and the encoder's. Without an encoder, the classifier stands in."""
