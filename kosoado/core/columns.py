@@ -1,7 +1,9 @@
 """A column of values, kept as a code for each row."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -14,9 +16,8 @@ class Column:
 
     @classmethod
     def of(cls, values: Iterable[Hashable]) -> Column:
-        listed = values if isinstance(values, tuple | list) else list(values)
-        codes = {value: code for code, value in enumerate(dict.fromkeys(listed))}
-        return cls(np.fromiter(map(codes.__getitem__, listed), np.intp, len(listed)), list(codes))
+        codes: dict[Hashable, int] = defaultdict(count().__next__)
+        return cls(np.fromiter(map(codes.__getitem__, values), np.intp), list(codes))
 
     def map(self, function: Callable[[Any], Any], kind: type = np.int64) -> np.ndarray:
         """`function` of each row's value, called once for each value."""

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from kosoado.core.batching import slices
 from kosoado.models.layout import BIASES, CLASS_BOUNDS, CLASSES, PAIR_SCALE, PAIR_WIDTH, Positions
+
+_BLOCK = 256  # pairs whose vectors stay in the processor's cache
 
 
 class Encoding:
@@ -34,8 +37,11 @@ class Encoding:
         phrases, which = np.unique(np.concatenate([anaphors, others]), return_inverse=True)
         vectors = self._vectors[phrases[:, None], chosen] * self._scales[phrases[:, None], chosen]
         ours, theirs = which[: len(anaphors)], which[len(anaphors) :]
-        sources, targets = vectors[ours, :, BIASES:-PAIR_WIDTH], vectors[theirs, :, -PAIR_WIDTH:]
-        scores = PAIR_SCALE * np.vecdot(sources, targets)
+        biases, sources, targets = map(np.ascontiguousarray, np.split(vectors, [BIASES, BIASES + PAIR_WIDTH], 2))
+        scores = np.empty((len(anaphors), len(chosen)), np.float32)
+        for some in slices(len(scores), _BLOCK):
+            scores[some] = PAIR_SCALE * np.vecdot(sources.take(ours[some], 0), targets.take(theirs[some], 0))
+        by_bias, first = biases.transpose(0, 2, 1).reshape(-1, len(chosen)), ours * BIASES
         for bias in self._positions.biases(anaphors, others):
-            scores += vectors[ours, :, bias]
-        return np.where((candidates >= 0)[:, None], scores, vectors[ours, :, (-1 - candidates).clip(0)])
+            scores += by_bias.take(first + bias, 0)
+        return np.where((candidates >= 0)[:, None], scores, by_bias.take(first + (-1 - candidates).clip(0), 0))

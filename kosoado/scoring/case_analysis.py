@@ -91,8 +91,10 @@ def non_gapping(table: Table, nouns: np.ndarray) -> np.ndarray:
     """How often each noun heads a clause that has no gap left for it, as 可能性 does."""
     frames = table.knowledge.case_frames
     every = frames.ids.get(EVERY_PREDICATE, -1)
-    outer, head = (frames.count(pack(every, POOLED, slot), nouns) for slot in (Slot.OUTER, Slot.HEAD))
-    return np.asarray((nouns != ANY) * outer / (outer + head + 5))
+    shares, known = np.zeros(len(nouns), np.float32), nouns != ANY
+    outer, head = frames.count(pack(every, POOLED, np.array([[Slot.OUTER], [Slot.HEAD]])), nouns[known])
+    shares[known] = outer / (outer + head + 5)
+    return shares
 
 
 def nearest_frames(

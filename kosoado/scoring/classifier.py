@@ -100,9 +100,13 @@ def _unchanged(value: Array) -> Array:
     return value
 
 
+def _rectified(values: Array) -> Array:
+    return values.clip(0, np.inf)  # NumPy is twice as quick with both bounds
+
+
 def embed(weights: Weights, summed: Array, vectors: Array) -> Array:
     """`summed` is the sum of each phrase's rows of the embedding."""
-    return (summed + vectors @ weights["vectors"]).clip(min=0)
+    return _rectified(summed + vectors @ weights["vectors"])
 
 
 def sides(weights: Weights, task: str, phrases: Array, neighbours: Array, rows: Rows) -> tuple[Array, Array]:
@@ -127,9 +131,9 @@ def first_layer(weights: Weights, task: str, anaphors: Array, candidates: Array,
 
 def score(weights: Weights, task: str, hidden: Array, dropout: Callable[[Array], Array] = _unchanged) -> Array:
     """[pair, role]."""
-    second = dropout(hidden.clip(min=0)) @ weights[f"{task} second"]
+    second = dropout(_rectified(hidden)) @ weights[f"{task} second"]
     second += weights[f"{task} bias"]
-    return second.clip(min=0) @ weights[f"{task} output"]
+    return _rectified(second) @ weights[f"{task} output"]
 
 
 class Classifier:
@@ -184,5 +188,5 @@ class Classifier:
         second, bias, output, first = (
             self.weights[f"{task} {part}"] for part in ("second", "bias", "output", "evidence")
         )
-        is_active = hidden.clip(min=0) @ Matrix(second) + bias > 0
+        is_active = _rectified(hidden) @ Matrix(second) + bias > 0
         return (((is_active * output.T[role]) @ Matrix(second.T)) * (hidden > 0)) @ Matrix(first.T)

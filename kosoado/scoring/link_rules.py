@@ -37,7 +37,7 @@ class LinkRules:
         )
         columns = learnt_weights(self.rules, learnt, 1), edits(self.rules, learnt, 1), figures[:, :1], figures[:, 1:]
         self.figures = Verdicts(*(column * self.applies for column in columns))  # [rule, role] each
-        self._matrices = [*map(Matrix, self.figures)]
+        self._side_by_side = Matrix(np.hstack(self.figures))
         self._needs_link = np.array([not _names_none(rule.when) for rule in self.rules], bool)
         self._favoured = [
             (rule, name) for rule in self.rules if values_of(rule)[0] > 0 for name in _entities_in(rule.when)
@@ -64,7 +64,8 @@ class LinkRules:
             yield others, np.where(table.document[later] == table.document[others], later, -1)
 
     def verdicts(self, fired: np.ndarray) -> Verdicts:
-        learnt, edited, by_hand, vetoes = (fired @ figures for figures in self._matrices)
+        summed = (fired @ self._side_by_side).reshape(len(fired), len(self.figures), self.applies.shape[1])
+        learnt, edited, by_hand, vetoes = summed.transpose(1, 0, 2)
         return Verdicts(learnt, edited, by_hand, vetoes > 0)
 
 

@@ -31,11 +31,11 @@ def shape_of(words: Words) -> Shape:
             break
     core = _core(words[stem - 1].text if stem > first else "", words[stem : last + 1], head - stem)
     tail, auxiliaries = _tail(words[last], words[last + 1 :])
-    traits = {**core, **tail}
+    traits = {**Traits._field_defaults, **core, **tail}  # in the order of the fields
     _set_predicate(traits, words[stem], words[last + 1 :])
     if first and words[first - 1].subpos == "括弧始":
         traits["bracket"] = "both" if tail["bracket"] else "open"
-    return Shape(Traits(**traits), head, first, last, last + auxiliaries)
+    return Shape(Traits._make(traits.values()), head, first, last, last + auxiliaries)
 
 
 @lru_cache(1 << 14)
