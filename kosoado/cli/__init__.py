@@ -1,6 +1,7 @@
 """The `kosoado` command. Its modules import the engine only when they run, so that `--help` is quick."""
 
 import contextlib
+import gc
 import io
 import os
 import signal
@@ -38,6 +39,7 @@ def options(
 def main() -> None:
     # A job is one core; left alone, the linear algebra library would start a thread for each core in each job.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # start-up and writing make many objects, and hardly any cycles
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # so that partial files are removed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -51,6 +53,7 @@ def main() -> None:
         complain(f"{error.filename or 'cannot go on'}: {error.strerror or error}")
         sys.exit(1)
     finally:
+        gc.freeze()  # or else Python searches the knowledge base for cycles on its way out
         try:
             sys.stdout.flush()
         except OSError:  # the reader has gone, and Python would complain again on its way out
