@@ -65,15 +65,19 @@ def sum_by_key(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 def first_that_holds(cases: Iterable[tuple[np.ndarray, float]], otherwise: float) -> np.ndarray:
-    """For each row, the value of the first case whose mask holds. `np.select` takes several times as long."""
+    """For each row, the value of the first case whose mask holds, in the type of `otherwise`.
+
+    `np.select` takes several times as long.
+    """
     masks, values = zip(*cases, strict=True)
     priorities = np.arange(len(masks), 0, -1, dtype=np.uint8)
-    return np.array([otherwise, *values[::-1]]).take((np.array(masks) * priorities[:, None]).max(0))
+    by_priority = np.fromiter((otherwise, *values[::-1]), np.result_type(otherwise))
+    return by_priority.take((np.array(masks) * priorities[:, None]).max(0))
 
 
 def is_any_of(values: np.ndarray, few: Iterable[int]) -> np.ndarray:
     """`np.isin`, without its cost of setting up."""
-    return (np.array([*few])[:, None] == values).any(0)
+    return (np.fromiter(few, np.int64)[:, None] == values).any(0)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kosoado.core.arrays import is_any_of
 from kosoado.core.columns import Column
 from kosoado.core.document import Document
 from kosoado.core.findings import Span
@@ -90,7 +91,7 @@ def chains_of(size: int, anaphors: np.ndarray, antecedents: np.ndarray) -> np.nd
 def linked_referents(table: Table, anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
     """As `chains_of`, but a chain that leads to the author or the reader is that party."""
     names = table.rows.copy()
-    is_party = np.isin(antecedents, [*PARTIES.values()])
+    is_party = is_any_of(antecedents, PARTIES.values())
     names[anaphors[is_party]] = antecedents[is_party]
     return names[chains_of(len(names), anaphors, antecedents)]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosoado.core.arrays import of, per_group
+from kosoado.core.arrays import is_any_of, of, per_group
 from kosoado.core.terms import PARTIES, Exophor
 from kosoado.discourse.conventions import Conventions
 from kosoado.discourse.decisions import targets_of
@@ -51,7 +51,7 @@ class Joiner:
         ranking, probabilities = chosen.ranking, chosen.probabilities.copy()
         targets = targets_of(ranking, self._entities.mentions)
         referents = self._with_own_words_as_parties(ranking.pairs, targets)
-        waits = np.isin(referents, [*PARTIES.values()]) | of(ranking.shortlist.candidate, self._is_party_word)
+        waits = is_any_of(referents, PARTIES.values()) | of(ranking.shortlist.candidate, self._is_party_word)
         is_party = self._note_party_words(chosen, waits)
         is_pronoun = ranking.classes.get("pronoun", np.zeros(len(targets), bool))
         least = np.where(is_pronoun, _NEGLIGIBLE, ranking.by_class(settings.thresholds))
@@ -94,7 +94,7 @@ class Joiner:
         is_apposed = ~table.flag("particle")[pairs.other] | table.flag("parenthetical")[shortlist.anaphor]
         is_beside = (pairs.sentences_apart == 0) & ((is_apposed & (abs(pairs.distance) <= 2)) | pairs.is_attached)
         is_third = (table["pronoun"].isin("third") & (table.voices.utterance != 0))[shortlist.anaphor]
-        is_possible = shortlist.is_link & ~(is_third & np.isin(referents, [*PARTIES.values()]))
+        is_possible = shortlist.is_link & ~(is_third & is_any_of(referents, PARTIES.values()))
         is_possible &= self._entities.mentions.fits(pairs) | shortlist.is_favoured
         # A paper's search may take a candidate that is not the likeliest, and then it is the only one.
         likeliest = per_group(np.maximum, chosen.probabilities * shortlist.is_link, shortlist.question)

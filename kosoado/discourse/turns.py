@@ -28,7 +28,8 @@ class Turns:
             self.joins.append((label, own[0]))
             entities.join(label, own[0])
         self._is_modified = table.has_child(table.is_genitive)
-        self.named = dict(self._named_speakers())  # nouns in the prose, each with its speaker's label
+        # Nouns in the prose, each with its speaker's label.
+        self.named = dict(self._named_speakers()) if self._speakers else {}
 
     def _named_speakers(self) -> Iterator[tuple[int, int]]:
         table, mentions, labels = self._table, self._entities.mentions, dict[tuple[int, str, bool], list[int]]()

@@ -69,11 +69,11 @@ class PropertyModel:
         if encoded is not None and stacked:
             by_encoder = stacked["encoder"] * (encoded[rows] - encoded[rows].mean(1, keepdims=True))
             bias, sharpness = by_encoder + np.array(stacked["bias"], np.float32), 1
-        classes = np.full(len(rows), -1)
+        classes, matrix = np.full(len(rows), -1), Matrix(weights)
         for _ in range(_ROUNDS):
             fired = fired_rules(self.rules, conditions, rows)
             counts = fired.astype(np.float32)
-            scores = counts @ Matrix(weights) + bias
+            scores = counts @ matrix + bias
             vetoed = counts @ self._impossible > 0
             allowed = np.where(vetoed & ~vetoed.all(1, keepdims=True), VETOED, scores)
             if (allowed.argmax(1) == classes).all():

@@ -59,7 +59,7 @@ class Ranking(NamedTuple):
         return own, by_referent(self.shortlist, self.referent, own)
 
     def by_class(self, values: dict[str, float]) -> np.ndarray:
-        return first_that_holds(((mask, values[name]) for name, mask in self.classes.items()), 0)
+        return first_that_holds(((mask, values[name]) for name, mask in self.classes.items()), 0.0)
 
 
 type Ranker = Callable[[np.ndarray], Ranking]  # of some rows of the whole shortlist

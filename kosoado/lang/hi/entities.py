@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kosoado.core.arrays import of
+from kosoado.core.arrays import first_that_holds, of
 from kosoado.core.document import Document
 from kosoado.core.findings import Span
 from kosoado.core.terms import ENTITY_TYPES
@@ -72,7 +72,7 @@ def mentions_of(table: Table) -> Mentions:
             (is_named & table.is_listed("hi/masculine-names") & table["verb_gender"].isin("m"), Fact.MASCULINE),
             (is_named & table.is_listed("hi/feminine-names") & table["verb_gender"].isin("f"), Fact.FEMININE),
         ),
-        type=np.select([mask for mask, _ in hints], [ENTITY_TYPES.index(kind) for _, kind in hints], -1),
+        type=first_that_holds(((mask, ENTITY_TYPES.index(kind)) for mask, kind in hints), -1),
         name=name,
         seat=np.where(has_seat, 2 * table.parent + is_object, -1),
         joins=(explained := np.flatnonzero(is_acronym & is_bracketed & of(table.previous, is_noun)), explained - 1),

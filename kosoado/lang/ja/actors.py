@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from kosoado.core.arrays import of
+from kosoado.core.arrays import is_any_of, of
 from kosoado.core.columns import Column
 from kosoado.core.text import is_shortened
 from kosoado.lang.ja.lists import LISTS
@@ -89,7 +89,7 @@ def last_letters(table: Table) -> np.ndarray:
 def of_its_kind(table: Table) -> np.ndarray:
     """For 同県, 同校 and the like, the latest name that ends in that letter; or -1."""
     letters, found = table.derived(last_letters), np.full(len(table.rows), -1)
-    is_kind = np.isin(letters, _KIND_LETTERS) & table.is_noun
+    is_kind = is_any_of(letters, _KIND_LETTERS) & table.is_noun
     is_same = compounds(table).map(lambda text: len(text) == 2 and text[0] == "同", bool)
     latest: dict[tuple[int, int], int] = {}
     for row in np.flatnonzero(is_kind & (is_same | table.derived(has_name))).tolist():

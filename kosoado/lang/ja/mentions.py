@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from kosoado.core.arrays import of
+from kosoado.core.arrays import first_that_holds, of
 from kosoado.core.columns import Column
 from kosoado.core.terms import ENTITY_TYPES
 from kosoado.core.text import is_shortened
@@ -56,7 +56,7 @@ def mentions_of(table: Table) -> Mentions:
         cache(partial(_name, table, leans)),
         np.where(has_seat & table.is_noun, 2 * table.parent + is_object, -1),
         leans,
-        Column(np.select([is_company, is_plural], [2, 1]), ["", "group", "company"]),
+        Column(np.where(is_company, 2, is_plural), ["", "group", "company"]),
         (is_joined, np.append(table.next[is_titled], table.parent[described])),
         (repeated, alike[repeated]),
         _is_of_its_kind,
@@ -119,7 +119,7 @@ def _types(table: Table, text: Column) -> np.ndarray:
         ),
         (table.flag("category") & ~category.isin("動物"), "thing"),
     ]
-    return np.select([mask for mask, _ in hints], [ENTITY_TYPES.index(kind) for _, kind in hints], -1)
+    return first_that_holds(((mask, ENTITY_TYPES.index(kind)) for mask, kind in hints), -1)
 
 
 def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
