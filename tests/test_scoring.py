@@ -313,10 +313,11 @@ def test_a_sure_encoder_gives_a_new_parse_and_leaves_the_old(margin, parents):
     assert parents_of(original) == [[1, -1], [2, 2, -1]]
 
 
-@pytest.mark.parametrize("width", [1, 2, 48])
-def test_a_rows_product_does_not_depend_on_the_rows_beside_it(width):
+@pytest.mark.parametrize("depth", [100, 128, 300])
+@pytest.mark.parametrize("width", [1, 2, 48, 200])
+def test_a_rows_product_does_not_depend_on_the_rows_beside_it(width, depth):
     random = np.random.default_rng(0)
-    rows, values = random.normal(size=(37, 300)), random.normal(size=(300, width))
+    rows, values = random.normal(size=(37, depth)), random.normal(size=(depth, width))
     together = rows @ Matrix(values)
     assert together == pytest.approx(rows @ values, abs=1e-3)
     for some in (slice(0, 1), slice(36, 37), slice(5, 7), slice(3, 30), slice(None, None, -1)):

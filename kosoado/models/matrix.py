@@ -12,6 +12,8 @@ import onnxruntime
 
 from kosoado.models.sessions import open_session
 
+_ONE_BLOCK = 128  # terms of a sum; with more, a transposed product adds them in another order
+
 
 @cache
 def _product(name: str) -> onnxruntime.InferenceSession:
@@ -30,7 +32,8 @@ class Matrix:
 
     def __rmatmul__(self, rows: np.ndarray) -> np.ndarray:
         padded, name = rows.repeat(2, 0) if len(rows) == 1 else rows, "product"
-        if 0 < padded.strides[0] < padded.strides[1]:  # kept by column, which onnxruntime turns faster than NumPy
+        is_by_column = 0 < padded.strides[0] < padded.strides[1]
+        if is_by_column and len(self._values) <= _ONE_BLOCK:  # onnxruntime transposes faster than NumPy
             padded, name = padded.T, "product-by-column"
         inputs = {"rows": np.ascontiguousarray(padded, np.float32), "matrix": self._values}
         return _product(name).run(["product"], inputs)[0][: len(rows), : self._width]
