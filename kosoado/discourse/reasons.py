@@ -114,7 +114,7 @@ class Explainer:
         roles = (links.role[:, None] == np.array(task.roles)).argmax(1)
         ours, theirs = (workings.rows_of(links.anaphor, each) for each in (links.candidate, bases))
         of_ours, of_theirs = (
-            model.gradient(task.name, workings.hidden[at], roles) * workings.features[at] for at in (ours, theirs)
+            model.gradient(task.name, workings.is_active[at], roles) * workings.features[at] for at in (ours, theirs)
         )
         weights = self._settings.by_role
         trust = (weights["classic"] + weights["classic, for the whole entity"])[links.role].astype(float)

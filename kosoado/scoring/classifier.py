@@ -183,10 +183,13 @@ class Classifier:
             embedded[some] = embed(self.matrices, summed, phrases.vectors[some])
         return embedded, phrases.neighbours
 
-    def gradient(self, task: str, hidden: np.ndarray, role: np.ndarray) -> np.ndarray:
+    def active_units(self, task: str, hidden: np.ndarray) -> np.ndarray:
+        """[pair, unit] of the first layer, and then of the second."""
+        second = _rectified(hidden) @ self.matrices[f"{task} second"] + self.weights[f"{task} bias"]
+        return np.hstack([hidden > 0, second > 0])
+
+    def gradient(self, task: str, is_active: np.ndarray, role: np.ndarray) -> np.ndarray:
         """Of each pair's score by its features. The network is linear near any input, so this splits a score."""
-        second, bias, output, first = (
-            self.weights[f"{task} {part}"] for part in ("second", "bias", "output", "evidence")
-        )
-        is_active = _rectified(hidden) @ Matrix(second) + bias > 0
-        return (((is_active * output.T[role]) @ Matrix(second.T)) * (hidden > 0)) @ Matrix(first.T)
+        first, second, output = (self.weights[f"{task} {part}"] for part in ("evidence", "second", "output"))
+        in_first, in_second = np.hsplit(is_active, [len(second)])
+        return (((in_second * output.T[role]) @ Matrix(second.T)) * in_first) @ Matrix(first.T)

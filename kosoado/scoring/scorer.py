@@ -106,14 +106,17 @@ class Scorer:
         empty = Outcome(np.zeros(0, np.int64), np.zeros((0, 3)), np.zeros((0, 2), np.int64))
         played = [tournaments().resolve(contest) for contest in self.contests(embedded)]
         outcome = Outcome(*map(np.concatenate, zip(empty, *played, strict=True)))
-        parts, workings = [], dict[Task, list[Workings]]()
+        parts, workings = [], {}
         for task in self.rules:
+            steps = []
             for pairs in self.widened(task).pairs(self.table):
                 scored = self.score(task, pairs, embedded)
                 parts.append(self._shortlist(task, pairs, scored, encoding, outcome, adaptation))
                 if explain:
-                    workings.setdefault(task, []).append(self._workings(task, pairs, scored, parts[-1]))
-        return Shortlist.joined(parts), outcome, {task: Workings.joined(own) for task, own in workings.items()}
+                    steps.append(self._workings(task, pairs, scored, parts[-1]))
+            if steps:
+                workings[task] = Workings.joined(steps)
+        return Shortlist.joined(parts), outcome, workings
 
     def _workings(self, task: Task, pairs: Pairs, scored: Scored, kept: Shortlist) -> Workings:
         keys = np.unique(pair_keys(kept.anaphor, kept.candidate))
@@ -124,8 +127,8 @@ class Scorer:
             self.models[task].names(task, scored.features),
             keys,
             scored.matrix[rows],
-            scored.first_layer(rows),
-            scored.fired[rows],
+            self.models[task].active_units(task.name, scored.first_layer(rows)),
+            scored.fired[rows].astype(np.int8),
             np.column_stack([pairs.anaphor[vetoed], pairs.candidate[vetoed], vetoing[by]]),
         )
 

@@ -14,7 +14,7 @@ class Workings(NamedTuple):
     names: list[str]  # of the features
     keys: np.ndarray
     features: np.ndarray  # [pair, feature]
-    hidden: np.ndarray  # [pair, unit], the classifier's first layer
+    is_active: np.ndarray  # [pair, unit] of the classifier
     fired: np.ndarray  # [pair, rule]
     vetoes: np.ndarray  # an anaphor, a candidate and a rule in each row, for all pairs, kept or not
 
