@@ -90,18 +90,23 @@ class Rows(NamedTuple):
 
     @classmethod
     def of(cls, pairs: Pairs) -> Rows:
-        candidates, candidate = np.unique(pairs.candidate.clip(-1), return_inverse=True)
+        places = np.maximum(pairs.candidate + 1, 0)  # every exophor is the phrase that is not there
+        is_used = np.bincount(places) > 0
         anaphors, anaphor = pairs.anaphors
-        return cls(anaphors, candidates, anaphor, candidate)
+        return cls(anaphors, is_used.nonzero()[0] - 1, anaphor, (is_used.cumsum() - 1)[places])
 
 
 def _unchanged(value: Array) -> Array:
     return value
 
 
+def _rectified(values: Array) -> Array:
+    return values.clip(0, np.inf)  # NumPy is twice as quick with both bounds
+
+
 def embed(weights: Weights, summed: Array, vectors: Array) -> Array:
     """`summed` is the sum of each phrase's rows of the embedding."""
-    return (summed + vectors @ weights["vectors"]).clip(min=0)
+    return _rectified(summed + vectors @ weights["vectors"])
 
 
 def sides(weights: Weights, task: str, phrases: Array, neighbours: Array, rows: Rows) -> tuple[Array, Array]:
@@ -126,8 +131,9 @@ def first_layer(weights: Weights, task: str, anaphors: Array, candidates: Array,
 
 def score(weights: Weights, task: str, hidden: Array, dropout: Callable[[Array], Array] = _unchanged) -> Array:
     """[pair, role]."""
-    second = dropout(hidden.clip(min=0)) @ weights[f"{task} second"] + weights[f"{task} bias"]
-    return second.clip(min=0) @ weights[f"{task} output"]
+    second = dropout(_rectified(hidden)) @ weights[f"{task} second"]
+    second += weights[f"{task} bias"]
+    return _rectified(second) @ weights[f"{task} output"]
 
 
 class Classifier:
@@ -177,10 +183,13 @@ class Classifier:
             embedded[some] = embed(self.matrices, summed, phrases.vectors[some])
         return embedded, phrases.neighbours
 
-    def gradient(self, task: str, hidden: np.ndarray, role: np.ndarray) -> np.ndarray:
+    def active_units(self, task: str, hidden: np.ndarray) -> np.ndarray:
+        """[pair, unit] of the first layer, and then of the second."""
+        second = _rectified(hidden) @ self.matrices[f"{task} second"] + self.weights[f"{task} bias"]
+        return np.hstack([hidden > 0, second > 0])
+
+    def gradient(self, task: str, is_active: np.ndarray, role: np.ndarray) -> np.ndarray:
         """Of each pair's score by its features. The network is linear near any input, so this splits a score."""
-        second, bias, output, first = (
-            self.weights[f"{task} {part}"] for part in ("second", "bias", "output", "evidence")
-        )
-        is_active = hidden.clip(min=0) @ Matrix(second) + bias > 0
-        return (((is_active * output.T[role]) @ Matrix(second.T)) * (hidden > 0)) @ Matrix(first.T)
+        first, second, output = (self.weights[f"{task} {part}"] for part in ("evidence", "second", "output"))
+        in_first, in_second = np.hsplit(is_active, [len(second)])
+        return (((in_second * output.T[role]) @ Matrix(second.T)) * in_first) @ Matrix(first.T)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from copy import copy
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from kosoado.core.arrays import of
+from kosoado.core.arrays import is_any_of, of
 from kosoado.core.columns import Column
 from kosoado.core.terms import LOCATIONS, ROLES, SPECIALS
 from kosoado.core.text import fold
@@ -18,6 +18,7 @@ from kosoado.rules.compiling import Condition
 
 _NEARBY = 5  # sentences, as in Murata's rule on earlier mentions
 _RECENT, _RECENT_NOUNS = 3, 16
+_TEXTS, _FLAGS = frozenset(vocabulary.TEXTS), frozenset(vocabulary.FLAGS)
 _folded = lru_cache(1 << 14)(fold)
 
 
@@ -37,11 +38,12 @@ class Conditions:
     def of_phrases(self, condition: Condition) -> np.ndarray:
         if (known := self._known.get(id(condition))) is not None:
             return known
+        key, operand = condition
         asked_before, self._asks_property, kept = self._asks_property, False, len(self._known)
         mask = (
-            _logic(condition, self.of_phrases, len(self.table.rows))
-            if condition[0] in vocabulary.LOGIC
-            else self._phrase_test(*condition)
+            _logic(condition, self._of_part, len(self.table.rows))
+            if key in vocabulary.LOGIC
+            else self._phrase_test(key, operand)
         )
         if not self._asks_property:  # properties change as they are decided
             while len(self._known) > kept:  # its parts are not asked for again, and a long text's masks are large
@@ -50,28 +52,41 @@ class Conditions:
         self._asks_property |= asked_before
         return mask
 
+    def _of_part(self, condition: Condition) -> np.ndarray:
+        """A test of one attribute is too quick to be worth keeping."""
+        key, operand = condition
+        if key in _TEXTS:
+            return self._matches(key, operand)
+        return self._phrase_test(key, operand) if key in _FLAGS else self.of_phrases(condition)
+
     def _phrase_test(self, key: str, operand: Any) -> np.ndarray:
         table = self.table
+        if key in _FLAGS:
+            return table.flag(key) if operand else ~table.flag(key)
         if key in vocabulary.RELATIONS:
-            return self.related(key, self.of_phrases(operand))
-        if key in vocabulary.FLAGS:
-            return np.asarray(table.flag(key) == operand)
+            mask = self.of_phrases(operand)
+            return self.related(key, mask) if np.count_nonzero(mask) else mask
         if key == "list":
             return table.is_listed(*operand)
         if key == "spelt":
             return table.is_spelt(*operand)
         if key == "class":
             return np.asarray(np.any([table.knowledge.thesaurus.in_class(table.noun_id, name) for name in operand], 0))
+        return self._matches(key, operand)
+
+    def _matches(self, key: str, matchers: dict[str, list[str]]) -> np.ndarray:
         self._asks_property |= key == "property"
-        column = table[key]
+        column = self.table[key]
         if key not in self._codes or key == "property":
             self._codes[key] = {}
             for code, value in enumerate(column.values):
                 self._codes[key].setdefault(_folded(value), []).append(code)
         codes = self._codes[key]
+        if not (found := _matching(codes, matchers)):
+            return np.zeros(len(column.codes), bool)
         matches = np.zeros(len(column.values), bool)
-        matches[[code for value in _matching(codes, operand) for code in codes[value]]] = True
-        return np.asarray(matches[column.codes])
+        matches[[code for value in found for code in codes[value]]] = True
+        return matches[column.codes]
 
     def related(self, relation: str, mask: np.ndarray) -> np.ndarray:
         """Whether any phrase so related satisfies `mask`."""
@@ -127,11 +142,11 @@ class Conditions:
             case "entity":
                 return np.asarray(table.is_spelt(*operand)[pairs.other] & pairs.in_text)
             case "exophor":
-                return np.asarray(np.any([pairs.candidate == SPECIALS[name] for name in operand], 0))
+                return is_any_of(pairs.candidate, map(SPECIALS.__getitem__, operand))
             case "location":
-                return np.asarray(np.any([pairs.location == LOCATIONS[name] for name in operand], 0))
+                return is_any_of(pairs.location, map(LOCATIONS.__getitem__, operand))
             case "sentences_apart":
-                return np.asarray(np.any([pairs.sentences_apart == count for count in operand], 0) & pairs.in_text)
+                return is_any_of(pairs.sentences_apart, operand) & pairs.in_text
             case "same" | "different":
                 # An attribute that either phrase lacks is neither the same nor different.
                 known = [table.flag(name) | (name in vocabulary.FLAGS) for name in operand]
@@ -161,7 +176,13 @@ def _logic(condition: Condition, evaluate: Callable[[Condition], np.ndarray], si
         return ~evaluate(operand)
     if not operand:
         return np.ones(size, bool)
-    return reduce(np.logical_and if key == "all" else np.logical_or, map(evaluate, operand))
+    mask = evaluate(operand[0])
+    for part in operand[1:]:
+        if key == "any":
+            mask = mask | evaluate(part)
+        elif np.count_nonzero(mask):  # in a short text, most rules end at their first test
+            mask = mask & evaluate(part)
+    return mask
 
 
 def _matching(values: dict[str, list[int]], matchers: dict[str, list[str]]) -> list[str]:

@@ -29,11 +29,12 @@ class Properties(NamedTuple):
 
 
 def fired_rules(rules: list[Rule], conditions: Conditions, rows: np.ndarray) -> np.ndarray:
-    return np.array([conditions.of_phrases(rule.when)[rows] for rule in rules], bool).reshape(len(rules), len(rows)).T
+    masks = np.array([conditions.of_phrases(rule.when) for rule in rules], bool)
+    return masks.reshape(len(rules), len(conditions.table.rows)).take(rows, 1).T
 
 
 def with_properties(conditions: Conditions, rows: np.ndarray, classes: np.ndarray) -> Conditions:
-    codes = np.zeros(len(conditions.table.rows), np.int32)
+    codes = np.zeros(len(conditions.table.rows), np.intp)
     codes[rows] = classes + 1
     return conditions.given(Column(codes, ["", *PROPERTIES]))
 
@@ -68,11 +69,11 @@ class PropertyModel:
         if encoded is not None and stacked:
             by_encoder = stacked["encoder"] * (encoded[rows] - encoded[rows].mean(1, keepdims=True))
             bias, sharpness = by_encoder + np.array(stacked["bias"], np.float32), 1
-        classes = np.full(len(rows), -1)
+        classes, matrix = np.full(len(rows), -1), Matrix(weights)
         for _ in range(_ROUNDS):
             fired = fired_rules(self.rules, conditions, rows)
             counts = fired.astype(np.float32)
-            scores = counts @ Matrix(weights) + bias
+            scores = counts @ matrix + bias
             vetoed = counts @ self._impossible > 0
             allowed = np.where(vetoed & ~vetoed.all(1, keepdims=True), VETOED, scores)
             if (allowed.argmax(1) == classes).all():
