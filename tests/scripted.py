@@ -60,7 +60,7 @@ def _ranking(table, shortlist, referent):
     is_zero = shortlist.is_case & pairs.in_text & ~pairs.is_attached
     is_pronoun = table.flag("pronoun")[shortlist.anaphor]
     classes = dict(zip(CLASSES, (is_zero, is_pronoun, ~is_zero & ~is_pronoun), strict=True))
-    return Ranking(shortlist, pairs, referent, pairs.location, {"classic": shortlist.classic}, classes)
+    return Ranking(shortlist, pairs, referent, pairs.location, {"classic": shortlist.classic}, classes, is_pronoun)
 
 
 def ranking_of(table, questions, same=None, **columns):

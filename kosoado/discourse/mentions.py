@@ -53,8 +53,7 @@ class Joiner:
         referents = self._with_own_words_as_parties(ranking.pairs, targets)
         waits = is_any_of(referents, PARTIES.values()) | of(ranking.shortlist.candidate, self._is_party_word)
         is_party = self._note_party_words(chosen, waits)
-        is_pronoun = ranking.classes.get("pronoun", np.zeros(len(targets), bool))
-        least = np.where(is_pronoun, _NEGLIGIBLE, ranking.by_class(settings.thresholds))
+        least = np.where(ranking.is_pronoun, _NEGLIGIBLE, ranking.by_class(settings.thresholds))
         rows = []
         for row, options in zip(chosen.rows.tolist(), self._options(chosen, referents), strict=True):
             anaphor = int(ranking.shortlist.anaphor[row])

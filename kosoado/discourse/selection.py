@@ -44,7 +44,7 @@ class Standing(NamedTuple):
         own, probabilities = ranking.probabilities(settings)
         # Most pronouns refer, so the question is only whether this one does.
         refers = per_group(np.add, own * shortlist.is_link, shortlist.question)
-        confidence = np.where(ranking.classes.get("pronoun", nothing), refers, probabilities)
+        confidence = np.where(ranking.is_pronoun, refers, probabilities)
         # A verb nearly always has a subject, so its best candidate is worth giving on less.
         is_verb = ranking.pairs.table["predicate_type"].isin("verb")[shortlist.anaphor]
         needs_subject = (shortlist.role == Role.GA) & is_verb

@@ -41,6 +41,7 @@ class Ranking(NamedTuple):
     location: np.ndarray
     features: Features
     classes: dict[str, np.ndarray]  # the kinds of link that have a threshold and a calibration of their own
+    is_pronoun: np.ndarray  # or a noun that leans as much: if it refers at all, its best candidate is taken
 
     def shares(self, settings: Settings) -> Iterator[tuple[str, np.ndarray]]:
         if settings.fitted_on:

@@ -34,7 +34,9 @@ def ranker(table: Table, whole: Shortlist, referents: Referents, models: tuple[s
         features = {name: values * ~is_noun for name, values in features.items()}
         features |= {f"{name}, for a noun": getattr(shortlist, name) * is_noun for name in models}
         features["entity, for a noun"] = is_noun & pairs.in_text
-        return Ranking(shortlist, pairs, referent, pairs.location, features, {"pronoun": ~is_noun, "noun": is_noun})
+        return Ranking(
+            shortlist, pairs, referent, pairs.location, features, {"pronoun": ~is_noun, "noun": is_noun}, ~is_noun
+        )
 
     return rank
 

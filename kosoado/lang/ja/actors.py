@@ -18,6 +18,7 @@ _POINTING = tuple(LISTS.words("pointing_prefixes"))
 _LISTED = LISTS.words("pointing_people") | LISTS.words("pointing_bodies") | LISTS.words("pointing_pairs")
 _PLAIN = LISTS.words("not_pointing")
 _KIND_LETTERS = [*map(ord, LISTS.words("kinds_of_names"))]
+_COUNTRIES = LISTS.words("countries")
 _FORMS_KEPT = 6  # of the names that begin with one letter
 
 
@@ -42,7 +43,22 @@ def is_pointing(table: Table) -> np.ndarray:
     is_fused = table["word"].map(lambda word: len(word) == 2 and word[0] == "同" and word not in _PLAIN, bool)
     is_listed = compounds(table).isin(*_LISTED)
     has_prefix = is_prefix[table.opening] & ((table.opening < table.rows) | table.flag("prefix"))
-    return is_whole(table) & (is_listed | has_prefix | is_fused[table.opening])
+    is_complete = table.derived(_is_same_kind)  # so 同社本社 is not 同社, and points nowhere itself
+    is_whole_noun = is_whole(table) & ~is_complete[table.opening]
+    return is_complete | (is_whole_noun & (is_listed | has_prefix | is_fused[table.opening]))
+
+
+def _is_same_kind(table: Table) -> np.ndarray:
+    """同 and one letter that names a kind, also inside a compound."""
+    is_short = compounds(table).map(lambda text: len(text.removesuffix("内")) == 2 and text[0] == "同", bool)
+    return is_short & (table.derived(ends_in_kind) | compounds(table).isin(*_LISTED))
+
+
+def must_refer(table: Table) -> np.ndarray:
+    """同球団 always has an antecedent. 同日 and 同7% have one too, but it is no entity."""
+    says_same = (table["word"].isin("同") | table["prefix"].isin("同"))[table.opening] | table.derived(_is_same_kind)
+    is_measure = table["category"].isin("時間", "数量") | table.flag("numeral") | table["subpos"].isin("時相名詞")
+    return table.derived(is_pointing) & says_same & ~is_measure
 
 
 def is_actor(table: Table) -> np.ndarray:
@@ -83,16 +99,20 @@ def other_forms(table: Table) -> np.ndarray:
 
 
 def last_letters(table: Table) -> np.ndarray:
-    return table["word"].map(lambda word: ord(word[-1:] or " "))
+    """Which say a name's kind. A country counts as ending in 国, and 福井県内 in 県."""
+    return table["word"].map(lambda word: ord("国" if word in _COUNTRIES else word.removesuffix("内")[-1:] or " "))
+
+
+def ends_in_kind(table: Table) -> np.ndarray:
+    return is_any_of(table.derived(last_letters), _KIND_LETTERS) & table.is_noun
 
 
 def of_its_kind(table: Table) -> np.ndarray:
     """For 同県, 同校 and the like, the latest name that ends in that letter; or -1."""
     letters, found = table.derived(last_letters), np.full(len(table.rows), -1)
-    is_kind = is_any_of(letters, _KIND_LETTERS) & table.is_noun
-    is_same = compounds(table).map(lambda text: len(text) == 2 and text[0] == "同", bool)
+    is_same, is_law = table.derived(_is_same_kind), (compounds(table).map(len) > 3) & (letters == ord("法"))
     latest: dict[tuple[int, int], int] = {}
-    for row in np.flatnonzero(is_kind & (is_same | table.derived(has_name))).tolist():
+    for row in np.flatnonzero(table.derived(ends_in_kind) & (is_same | table.derived(has_name) | is_law)).tolist():
         if is_same[row]:
             found[row] = latest.get((table.document[row], letters[row]), -1)
         else:

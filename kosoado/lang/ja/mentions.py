@@ -66,9 +66,13 @@ def mentions_of(table: Table) -> Mentions:
 
 
 def _is_of_its_kind(pairs: Pairs) -> np.ndarray:
-    """Where the text has named a 県, 同県 is one."""
-    has_kind, letters = pairs.table.derived(actors.of_its_kind) >= 0, pairs.table.derived(actors.last_letters)
-    return ~has_kind[pairs.anaphor] | pairs.same(letters)
+    """Where the text has named a 県, 同県 is one; and 同社 is no place, though a country can act."""
+    table = pairs.table
+    has_kind, letters = table.derived(actors.of_its_kind) >= 0, table.derived(actors.last_letters)
+    is_body = actors.compounds(table).isin(*LISTS.words("pointing_bodies"))
+    is_place = table["name"].isin("location") & ((table.opening == table.rows) | table.derived(actors.ends_in_kind))
+    is_misplaced = is_body[pairs.anaphor] & is_place[pairs.other]
+    return (~has_kind[pairs.anaphor] | pairs.same(letters)) & ~is_misplaced
 
 
 def _described(table: Table) -> np.ndarray:

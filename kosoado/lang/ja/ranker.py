@@ -5,6 +5,7 @@ import numpy as np
 from kosoado.core.arrays import is_any_of
 from kosoado.core.keys import PairSums, pair_keys, split_keys
 from kosoado.core.terms import CASES, PARTIES, Exophor, LocationClass, Role
+from kosoado.lang.ja.actors import must_refer
 from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
 from kosoado.scoring.features import Features
@@ -74,7 +75,8 @@ class JapaneseRanker:
             "indirect": role == Role.INDIRECT,
             "utterance": is_any_of(role, PARTIES),
         }
-        return Ranking(shortlist, pairs, referent, location, features, classes)
+        is_pronoun = classes["direct"] & table.derived(must_refer)[anaphor]
+        return Ranking(shortlist, pairs, referent, location, features, classes, is_pronoun)
 
     def _best_location(self, pairs: Pairs, role: np.ndarray, others: np.ndarray, has_zero: np.ndarray) -> np.ndarray:
         """A resolved zero stands among its predicate's case components, and lends the antecedent that place.
