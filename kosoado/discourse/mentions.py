@@ -92,6 +92,7 @@ class Joiner:
         table, shortlist, pairs = self._table, chosen.ranking.shortlist, chosen.ranking.pairs
         is_apposed = ~table.flag("particle")[pairs.other] | table.flag("parenthetical")[shortlist.anaphor]
         is_beside = (pairs.sentences_apart == 0) & ((is_apposed & (abs(pairs.distance) <= 2)) | pairs.is_attached)
+        is_beside &= ~pairs.same(table.last_conjunct)
         is_third = (table["pronoun"].isin("third") & (table.voices.utterance != 0))[shortlist.anaphor]
         is_possible = shortlist.is_link & ~(is_third & is_any_of(referents, PARTIES.values()))
         is_possible &= self._entities.mentions.fits(pairs) | shortlist.is_favoured

@@ -72,6 +72,7 @@ class Namer:
             return (
                 not self._leans[row],
                 traits.noun,
+                first[text] < self._size,  # a coordination that has a noun of its own may be a misread one
                 not (table.sentences[table.sentence[row]].parenthetical or traits.bracket == "open"),
                 is_proper,
                 not traits.numeral,

@@ -15,6 +15,7 @@ from kosoado.discourse.turns import Party, Turns
 from kosoado.phrases.table import Table
 
 _GUESS, _DOUBT = 0.7, 0.3  # the weight of a guess from the frame alone, and of its being nobody that is known
+_STRANGER = 0.3  # the models say "someone" where they are lost, and the conversation may know better
 _LEAST_ADDRESSEE = 0.2
 _NEGLIGIBLE = 0.002
 
@@ -98,7 +99,7 @@ class Utterances:
                 side.as_speaker_of[earlier[closes[candidate]]] = probability
             elif candidate != Exophor.NONE and probability > _NEGLIGIBLE:
                 node = narrator if candidate == Exophor.AUTHOR else entities.unsaid() if candidate < 0 else candidate
-                side.named[entities.find(node)] += probability
+                side.named[entities.find(node)] += probability * (_STRANGER if candidate == Exophor.SOMEONE else 1)
         return side
 
     def _parties(self, said: Said, outer: dict[Role, Party]) -> dict[Role, Party]:

@@ -55,10 +55,10 @@ def _is_same_kind(table: Table) -> np.ndarray:
 
 
 def must_refer(table: Table) -> np.ndarray:
-    """同球団 always has an antecedent. 同日 and 同7% have one too, but it is no entity."""
+    """彼 and 同球団 nearly always have an antecedent. 同日 and 同7% have one too, but it is no entity."""
     says_same = (table["word"].isin("同") | table["prefix"].isin("同"))[table.opening] | table.derived(_is_same_kind)
     is_measure = table["category"].isin("時間", "数量") | table.flag("numeral") | table["subpos"].isin("時相名詞")
-    return table.derived(is_pointing) & says_same & ~is_measure
+    return (table.derived(is_pointing) & says_same & ~is_measure) | table["pronoun"].isin("third")
 
 
 def is_actor(table: Table) -> np.ndarray:

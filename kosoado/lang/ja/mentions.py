@@ -20,6 +20,7 @@ from kosoado.phrases.table import Table
 _DIGITS = str.maketrans("一二三四五六七八九", "123456789")
 _KINDS = {"person": "person", "organization": "organization", "location": "place"}
 _ENDINGS = {kind: tuple(LISTS.words(f"{kind}_endings")) for kind in ("event", "organization", "place")}
+_COUNTRY_LETTERS = LISTS.words("country_letters")
 _LINKING = ("成る", "なる", "する", "為る", "名乗る")  # whose subject and object can be one
 
 
@@ -150,6 +151,7 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
 
 
 def names_differ(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    """Names in two scripts may be one name, as 米国 and アメリカ are."""
-    is_comparable = script_of(ours[0]) == script_of(theirs[0])
+    """Names in two scripts may be one name, as an acronym, a reading or 米国 can be."""
+    scripts = {script_of(ours[0]), script_of(theirs[0])}
+    is_comparable = len(scripts) == 1 or (scripts == {"kanji", "katakana"} and not {ours[0], theirs[0]} & _COUNTRY_LETTERS)
     return is_comparable and not (is_shortened(ours, theirs) or is_shortened(theirs, ours))

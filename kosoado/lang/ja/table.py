@@ -90,6 +90,8 @@ class JapaneseTable(Table):
         quoted_from = np.where(self.quotation > 0, self.quotation_start[self.voices.quotation], -1)
         is_short = (quoted_from >= self.sentence_start) & (self.rows - quoted_from < _LONGEST_TITLE)
         is_speech = self.is_verbal | of(self.previous, self["punctuation"].isin("stop"))
+        breaks = np.append(0, (self["punctuation"].isin("comma") | self["pos"].isin("感動詞")).cumsum())
+        is_speech |= breaks[self.rows] > breaks[quoted_from]
         is_speech |= (
             (quoted_from == self.sentence_start) & (self.next < 0) & ~self.flag("particle")
         )  # a line of its own
