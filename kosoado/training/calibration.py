@@ -14,10 +14,16 @@ from kosoado.scoring.settings import Settings
 from kosoado.training.batches import Read
 from kosoado.training.maxent import fit_maxent
 
+_LEAST_THRESHOLD = 0.2
+
 
 def with_thresholds(engine: Engine, held_out: list[Read], dev: list[Read], settings: Settings) -> Settings:
     """For calibrated probabilities, F1 peaks where the threshold is half of it."""
-    fitted = {name: round(max(f1 / 2, 0.2), 2) for name, f1 in _f1(engine, held_out + dev, settings).items()}
+    maps, fitted = calibration(engine, held_out + dev, settings), {}
+    for name, f1 in _f1(engine, held_out + dev, settings).items():
+        slope, shift = maps[name]
+        before_calibration = (log_odds(np.array(f1 / 2)) - shift) / slope
+        fitted[name] = round(max(float(1 / (1 + np.exp(-before_calibration))), _LEAST_THRESHOLD), 2)
     settings = replace(settings, thresholds=settings.thresholds | fitted | dict(engine.language.schooling.thresholds))
     if engine.method.select is not closest or "zero" not in settings.thresholds:
         return settings
