@@ -116,7 +116,12 @@ def test_a_zero_is_explained(resolver):
 def test_a_pronoun_is_explained_by_gazetteer_lines(resolver):
     (link,) = resolver.resolve(MOHAN, explain=True).links
     assert {line_of(entry["file"], entry["line"]) for entry in link.evidence["gazetteers"]} == {"उसने", "मोहन"}
-    assert [veto["antecedent"]["text"] for veto in link.evidence["vetoed"]] == ["बाज़ार", "फल"]
+
+
+def test_a_link_names_the_candidates_that_a_rule_vetoed(kb):
+    (kb / "gazetteers/hi/inanimate-nouns.txt").write_text("बाज़ार\n", "utf-8")
+    (link,) = Resolver(kb=kb, method="classic").resolve(MOHAN, explain=True).links
+    assert [veto["antecedent"]["text"] for veto in link.evidence["vetoed"]] == ["बाज़ार"]
 
 
 def line_of(file, number):

@@ -196,17 +196,11 @@ def test_only_direct_links_join_entities():
     assert [(link.kind, link.entity) for link in found.links] == [("indirect", 1), ("zero", 0), ("argument", 2)]
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "expected"),
-    [
-        ("太郎/人名 が @person", "男 は", True),
-        ("電気自動車 が", "自動車 は", True),
-        ("電気自動車 が", "製品 は", False),  # a chain of common nouns drifts
-    ],
-)
-def test_a_zero_takes_a_proper_name_or_a_fuller_form_of_its_antecedent(first, second, expected):
-    found = result_of(parsed(came(first), came(second), SLEPT), (2, DIRECT, 0, 0.9), ("寝た", GA, 2, 0.9))
-    assert [link.takes_name for link in found.links] == [False, expected]
+@pytest.mark.parametrize(("first", "name"), [("太郎/人名 が @person", "太郎"), ("電気自動車 が", "電気自動車")])
+def test_a_zero_takes_its_entity_s_name_and_not_its_antecedent_s(first, name):
+    found = result_of(parsed(came(first), came("それ は"), SLEPT), (2, DIRECT, 0, 0.9), ("寝た", GA, 2, 0.9))
+    zero = found.links[-1]
+    assert (zero.takes_name, found.entities[zero.entity].name) == (True, name)
 
 
 def test_a_zero_does_not_take_a_name_that_the_text_gives_only_later():

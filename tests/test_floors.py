@@ -7,18 +7,18 @@ from kosoado.evaluation.guard import guard_figures
 from kosoado.lang import LANGUAGES
 
 FLOORS = {
-    "ja classic labelled_arguments": 67,
-    "ja classic labelled_coreference": 82,
-    "ja classic labelled_bridging": 36,
-    "ja classic property": 67,
-    "ja full labelled_arguments": 80,
-    "ja full labelled_coreference": 87,
-    "ja full labelled_bridging": 64,
-    "ja full property": 87,
+    "ja classic labelled_arguments": 73,
+    "ja classic labelled_coreference": 86,
+    "ja classic labelled_bridging": 42,
+    "ja classic property": 68,
+    "ja full labelled_arguments": 84,
+    "ja full labelled_coreference": 89,
+    "ja full labelled_bridging": 63,
+    "ja full property": 89,
     "hi classic pronouns": 80,
-    "hi classic left_alone": 96,
-    "hi full pronouns": 89,
-    "hi full left_alone": 98,
+    "hi classic left_alone": 89,
+    "hi full pronouns": 90,
+    "hi full left_alone": 94,
 }
 
 

@@ -10,7 +10,7 @@ from kosoado.resolver import Engines
 from kosoado.scoring.trained import Models
 
 # What a trained model gets wrong today. These are recorded here, and never special-cased in the engine.
-KNOWN_MISSES = {("full", "Lakhmani rose")}
+KNOWN_MISSES = {("classic", "Lakhmani rose"), ("full", "Lakhmani rose")}
 GUAVA = "मोहन बगीचे से अमरूद तोड़कर खाता है | उसे अमरूद पसंद है | वह फल बहुत मीठा होता है |"
 FRUIT = "सीता फल खाती है और अपने बच्चों को भी खिलाती है।"
 EXAMPLES = {

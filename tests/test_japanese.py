@@ -2,7 +2,7 @@ import pytest
 from conftest import TARO, answer
 
 # What a trained model gets wrong today. These are recorded here, and never special-cased in the engine.
-KNOWN_MISSES = {("full", "Inoue 4"), ("full", "Inoue 10"), ("full", "Inoue 11"), ("classic", "Inoue 11")}
+KNOWN_MISSES = {("classic", "Inoue 10"), ("full", "Inoue 10"), ("full", "Inoue 11"), ("classic", "Inoue 11")}
 FRANKENSTEIN = "私は映画の知識がないが、『フランケンシュタイン』ぐらいは知っている。この映画は、本当に名作だ。"
 EXAMPLES = {
     "zero subject": (TARO, "読んだ", "ga", "太郎"),

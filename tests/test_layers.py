@@ -245,7 +245,7 @@ def write_old_store(kb, store):
 
 def write_old_models(kb):
     """As released: none says what it was fitted on, or knows a later feature. All nouns are generic to them."""
-    shutil.copytree(SHIPPED / "models", kb / "models", ignore=shutil.ignore_patterns("*encoder.onnx"))
+    shutil.copytree(SHIPPED / "models", kb / "models", ignore=shutil.ignore_patterns("*encoder.onnx", "*-usage.json"))
     released = json.loads((SHIPPED / "format-1.json").read_bytes())
     for path in kb.glob("models/*.json"):
         stated, then = (tables := json.loads(path.read_bytes())).pop("fitted on"), released[path.name]

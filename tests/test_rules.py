@@ -54,7 +54,7 @@ def fires(rule, example):
 @pytest.mark.parametrize("rule", KNOWLEDGE.rules, ids=lambda rule: rule.id)
 def test_a_shipped_rule_fires_on_its_example(rule):
     assert rule.description
-    assert fires(rule, rule.example)
+    assert fires(rule, rule.example) != ("listed_by_user" in str(rule.when))  # the package is no user
 
 
 def test_there_are_86_property_rules_and_the_published_keep_their_figures():

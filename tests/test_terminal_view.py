@@ -83,7 +83,7 @@ def test_hindi():
 
 def test_a_quotation_gets_its_speaker_and_a_turn_only_its_label(classic):
     result = classic.resolve("田中：「行く」と言いました。\n鈴木：そうですか。")
-    tanaka = result.utterances[0].speaker
+    tanaka = next(each.id for each in result.entities if each.name == "田中")
     result.utterances[:] = [each for each in result.utterances if each.start in (3, 18) and each.end > 7]
     result.utterances.insert(1, Utterance(3, 7, tanaka, None, 0.7))
     lines = result.write("pretty").splitlines()

@@ -43,7 +43,9 @@ def ranker(table, whole, referents, *_):
     def rank(rows):
         own = whole.take(rows)
         pairs, classes = Pairs(table, own.anaphor, own.candidate), {"pronoun": np.ones(len(own), bool)}
-        return Ranking(own, pairs, referents.of(own), pairs.location, {"classic": own.classic}, classes, classes["pronoun"])
+        return Ranking(
+            own, pairs, referents.of(own), pairs.location, {"classic": own.classic}, classes, classes["pronoun"]
+        )
 
     return rank
 

@@ -67,7 +67,7 @@ def test_the_author_and_the_reader_of_a_quotation_are_its_parties():
         (second, GA): {Exophor.READER: 0.9},
     }
     found = found_in(table, questions)
-    assert parties(found) == [("太郎", None), ("花子", "太郎")]
+    assert parties(found) == [("太郎", "花子"), ("花子", "太郎")]
     assert referents(found) == [("僕", "太郎", "speaker"), ("来る", "太郎", "addressee")]
 
 

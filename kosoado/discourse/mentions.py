@@ -43,7 +43,8 @@ class Joiner:
         self._is_party_word = table.flag("party") & (conventions.trusts_marks | table.flag("in_turn"))
         self._is_bound = self._is_party_word & is_marked & ~is_side
         # The words that mean a party to their utterance, with the probability that they refer at all.
-        self.party_words = dict.fromkeys(np.flatnonzero(self._is_party_word & table.flag("in_turn")).tolist(), 1.0)
+        is_sure = self._is_party_word & (table.flag("in_turn") | entities.mentions.side.isin("company"))
+        self.party_words = dict.fromkeys(np.flatnonzero(is_sure).tolist(), 1.0)
         self.waiting: set[int] = set()
 
     def decide(self, chosen: Chosen, settings: Settings) -> tuple[Chosen, np.ndarray]:

@@ -13,6 +13,7 @@ _ROLES = {"ga": "nsubj", "wo": "obj", "ni": "obl", "ga2": "nsubj:outer"}
 BY_TAG = dict(
     zip("ADP AUX PUNCT PART VERB DET ADV CCONJ".split(), "case aux punct mark aux det advmod cc".split(), strict=True)
 )
+_TYPES = {"thing": "other"}  # CorefUD has no such type
 type Key = tuple[int, int]  # a sentence and a word of it
 
 
@@ -53,7 +54,7 @@ def _coreference(result: Findings, document: int) -> tuple[dict[Key, list[str]],
     """What goes into each word's last column, and the empty nodes after it. Entity ids are unique in the whole file."""
     spans: dict[tuple[int, int, int], tuple[str, Span]] = {}
 
-    types = {f"d{document}e{entity.id}": entity.type for entity in result.entities}
+    types = {f"d{document}e{entity.id}": _TYPES.get(entity.type, entity.type) for entity in result.entities}
 
     def entity_of(span: Span, name: str) -> str:
         return spans.setdefault((span.place.sentence, span.place.first_word, span.place.last_word), (name, span))[0]

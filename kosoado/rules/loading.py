@@ -49,6 +49,8 @@ def load_gazetteers(folder: Folder, scopes: Scopes) -> Gazetteers:
             for removal in [word for word in words if word.startswith("-")]:
                 del words[removal]
                 listed.pop(removal[1:].strip(), None)
+        elif not path.is_relative_to(SHIPPED):  # what a whole copy keeps is still the package's word, not the user's
+            words |= {word: place for word, place in shipped_words(name).items() if word in words}
         listed |= words
         own[name] = {} if path.is_relative_to(SHIPPED) else words
     for pair in (pair for scope in scopes.values() for pair in scope.exclusive_lists):

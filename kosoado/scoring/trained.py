@@ -136,7 +136,8 @@ class Models:
         )
 
     def encoder(self, profile: Profile) -> Encoder:
-        return self._load(self.encoder_path(profile.code), lambda path: Encoder(path, profile.encoder, self._threads))
+        path = self.encoder_path(profile.code)  # the languages may share it, and each has its own style
+        return self._load(path, lambda path: Encoder(path, profile.encoder, self._threads), profile.code)
 
     def head(self, profile: Profile) -> Head:
         return self._load(self.head_path(profile.code), lambda path: Head(path, profile.relations, self._threads))
