@@ -19,9 +19,12 @@ from kosoado.inputs.reading import Markup
 from kosoado.inputs.transcripts import from_turns
 from kosoado.knowledge.lookup import Knowledge
 from kosoado.lang import FRAMING, LANGUAGES, scopes, segment
+from kosoado.output.formats import Stream
+from kosoado.output.formatting import Formatting
 from kosoado.result import Result
 from kosoado.scoring.properties import PropertyScoring
 from kosoado.scoring.trained import Models
+from kosoado.stretches import is_long, joined, stretches_of
 from kosoado.syntax.lines import Lines
 
 
@@ -47,10 +50,13 @@ class Engines(NamedTuple):
         """`pending` have segmented documents, and nothing found yet."""
         for batch in batched(pending, lambda each: len(each.text) + 20, BATCH_CHARACTERS):
             found: dict[Document, Findings] = {}
+            short = [each.document for each in batch if each.document.sentences and not is_long(each.document)]
             with without_garbage_collection():
                 for lang in LANGUAGES:
-                    if own := [each.document for each in batch if each.lang == lang and each.document.sentences]:
+                    if own := [document for document in short if document.lang == lang]:
                         found |= zip(own, self.of(lang).resolve(own, explain, threshold), strict=True)
+            for each in (each for each in batch if is_long(each.document)):
+                found[each.document] = joined([*stretches_of(each, self.of(str(each.lang)), explain, threshold)])
             yield from (
                 Result(**vars(found.get(each.document, each)) | {"id": each.id, "meta": each.meta}) for each in batch
             )
@@ -135,6 +141,11 @@ class Resolver:
         yield from self._engines.resolve(until_a_failure(), explain, threshold)
         if failures:
             raise failures[0]
+
+    def stream_read(self, read: Findings, stream: Stream, explain: bool, options: Formatting) -> Iterator[str]:
+        """Writes a long document as it is resolved, so that its findings are never all in memory."""
+        engine = self._engines.of(str(read.lang))
+        return stream(stretches_of(read, engine, explain, options.threshold or 0), engine.language.wording, options)
 
 
 def pending(item: Any, lang: str | None, lines: Lines, markup: Markup, dictionary: Dictionary = NO_TERMS) -> Findings:

@@ -155,7 +155,7 @@ def _with_columns[Pair: tuple[File | None, Source | Problem]](
 
 
 def _reported(
-    done: Iterable[tuple[File | None, str | Problem]],
+    done: Iterable[tuple[File | None, Iterable[str] | Problem]],
     files: list[File],
     tally: Counter[str],
     show: Callable[[int, int], None],
@@ -167,4 +167,4 @@ def _reported(
         if isinstance(piece, Problem):
             common.complain(piece.message)
         else:
-            yield file, piece
+            yield from ((file, part) for part in piece)

@@ -127,6 +127,7 @@ class Document:
     keeps_parse: bool = False  # the parse came with the input
     is_spaced: bool = False  # spaces part its words
     quotations: list[Quotation] = field(default_factory=list)  # each before those inside it
+    extent: Offsets | None = None  # in the prose, where it is only a stretch of that
 
     @property
     def text(self) -> str:

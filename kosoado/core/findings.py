@@ -1,6 +1,7 @@
 """Spans, links and entities: what the engine decided, and what every output is a view of."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from kosoado.core.document import LABEL, Document, Place
@@ -81,10 +82,23 @@ class Entity:
     mentions: list[Span]
     named_by: Span = field(repr=False, compare=False)  # the mention that `name` is, or the label that it is made from
     type: str = "thing"
+    is_nameless: bool = field(default=False, repr=False, compare=False)  # `name` only points, as a pronoun does
+    voice: str = field(default="", repr=False, compare=False)  # which of the author, the reader and their sides it is
 
     def to_dict(self) -> dict[str, Any]:
         mentions = [mention.to_dict() for mention in self.mentions]
         return {"id": self.id, "name": self.name, "type": self.type, "mentions": mentions}
+
+
+class SomeEntities(list[Entity]):
+    """Those of one stretch. They are looked up by `id`, as a whole document's are."""
+
+    @cached_property
+    def _by_id(self) -> dict[int, Entity]:
+        return {entity.id: entity for entity in self}
+
+    def __getitem__(self, number: Any) -> Any:
+        return self._by_id[number]
 
 
 @dataclass(slots=True)
@@ -117,6 +131,15 @@ class Findings:
     entities: list[Entity] = field(default_factory=list)
     meta: Any = None
     utterances: list[Utterance] = field(default_factory=list)
+    stretches: list[Findings] = field(default_factory=list, repr=False, compare=False)  # of a long document
+    own_sentences: range | None = field(default=None, repr=False, compare=False)  # of one such stretch
+
+    def in_stretches(self) -> list[Findings]:
+        return self.stretches or [self]
+
+    def sentence_range(self) -> range:
+        """The document's sentences that these findings are about."""
+        return self.own_sentences or range(len(self.document.sentences))
 
     @property
     def text(self) -> str:
@@ -130,8 +153,9 @@ class Findings:
     def sentences(self) -> list[Offsets]:
         return [self.document.prose.in_source(*span) for span in self.prose_sentences()]
 
-    def prose_sentences(self) -> list[Offsets]:
-        return [s.span for s in self.document.sentences if self.document.keeps_parse or not s.parenthetical]
+    def prose_sentences(self, among: range | None = None) -> list[Offsets]:
+        sentences = self.document.sentences[among.start : among.stop] if among else self.document.sentences
+        return [each.span for each in sentences if self.document.keeps_parse or not each.parenthetical]
 
     def to_dict(self) -> dict[str, Any]:
         items = {

@@ -8,7 +8,7 @@ import numpy as np
 from kosoado.core.document import LABEL
 from kosoado.core.findings import Entity, Findings, Link, NounPhrase, Span, Utterance
 from kosoado.core.partition import Partition
-from kosoado.core.terms import PROPERTIES, Exophor, Role
+from kosoado.core.terms import PARTIES, PROPERTIES, Exophor, Role
 from kosoado.discourse.conventions import Conventions
 from kosoado.discourse.decisions import Decision, Speech
 from kosoado.discourse.entities import Nodes
@@ -95,6 +95,7 @@ def linked(
             side, label = sides[chain[0]]
             entity.named_by = span_of(label)
             entity.name = conventions.side_name(side, entity.named_by.prose)
+        entity.is_nameless = namer.is_nameless(entity)
         own.entities.append(entity)
         entities |= dict.fromkeys(chain, entity)
     for speech in sorted(speeches, key=lambda speech: speech.span):
@@ -118,6 +119,8 @@ def linked(
             )
         if referent and link.kind in ("zero", "direct"):
             link.takes_name = namer.takes_name(link, referent, own.document)
+        if referent and role == Role.DIRECT and target in PARTIES.values():
+            referent.voice = f"{link.exophor} {table.derived(conventions.mentions).side.at(row)}"
         own.links.append(link)
     return found
 

@@ -1,14 +1,14 @@
 """Passages that can be read, indexed or translated without the rest of their document."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 from kosoado.core.findings import Findings, Link
 from kosoado.output import jsonl
 from kosoado.output.formatting import Formatting, Wording
-from kosoado.output.passages import Passage, Speakers, passages_of, unwrapped
+from kosoado.output.passages import Passage, Speakers, passages_by_stretch, unwrapped
 from kosoado.output.rewriting import Rewriter, applied
 
 
@@ -30,11 +30,16 @@ _FIELDS = tuple(each.name for each in fields(Chunk))
 
 
 def chunks_of(result: Findings, wording: Wording, options: Formatting) -> list[Chunk]:
+    parts = passages_by_stretch(result.in_stretches(), options.chunk)
+    return [chunk for stretch, passages in parts for chunk in _chunks(stretch, passages, wording, options)]
+
+
+def _chunks(result: Findings, passages: list[Passage], wording: Wording, options: Formatting) -> list[Chunk]:
     rewriter, speakers = Rewriter(result, wording, options), Speakers(result)
     references = _references(result, rewriter.links, wording)
     title = result.meta.get("title") if isinstance(result.meta, Mapping) else None
     titles, chunks = [title] if title and isinstance(title, str) else [], []
-    for passage in passages_of(result, options.chunk):
+    for passage in passages:
         first, end = passage[0], passage[-1].end
         start = min(first.start, first.turn.label[0]) if first.turn else first.start
         own = references[bisect_left(references, (start,)) : bisect_left(references, (end,))]
@@ -70,5 +75,6 @@ def _references(result: Findings, links: list[Link], wording: Wording) -> list[t
     return sorted([*mentions, *((start, kept[entity].name) for start, entity in meant if entity in kept)])
 
 
-def write(result: Findings, wording: Wording, options: Formatting) -> str:
-    return jsonl.lines_of(result, chunks_of(result, wording, options))
+def stream(stretches: Iterable[Findings], wording: Wording, options: Formatting) -> Iterator[str]:
+    for stretch, passages in passages_by_stretch(stretches, options.chunk):
+        yield jsonl.lines_of(stretch, _chunks(stretch, passages, wording, options))

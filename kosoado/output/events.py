@@ -130,7 +130,7 @@ def _unbracketed(text: str) -> str:
 
 def events_of(result: Findings, wording: Wording, options: Formatting) -> list[Event]:
     with without_garbage_collection():
-        return [event for event, _ in Events(result, wording, options).with_clauses()]
+        return [event for own in result.in_stretches() for event, _ in Events(own, wording, options).with_clauses()]
 
 
 def write(result: Findings, wording: Wording, options: Formatting) -> str:

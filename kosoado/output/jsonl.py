@@ -1,29 +1,70 @@
 """JSON Lines: a document a line."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from operator import methodcaller
 from typing import Any
 
-from kosoado.core.findings import Findings
+from kosoado.core.batching import slices
+from kosoado.core.findings import Entity, Findings
+from kosoado.core.packed import Packed
 from kosoado.output.formatting import Formatting, Wording
 
 _SLICE = 1000
+_LISTS = ("links", "noun_phrases", "utterances")
+_MENTIONS = b', "mentions": ['  # an entity's last key
 
 
 def write(result: Findings, wording: Wording, options: Formatting) -> str:
-    """Built up in place, a slice of each list at a time, so that a long document's line is in memory only once."""
-    line = ""
-    for name, value in result.fields().items():
-        line += f'{", " if line else "{"}"{name}": '
-        if isinstance(value, list) and len(value) > _SLICE:
-            for start in range(0, len(value), _SLICE):
-                line += (", " if start else "[") + _json(value[start : start + _SLICE])[1:-1]
-            line += "]"
+    return "".join(_line(result, {}))
+
+
+def stream(stretches: Iterable[Findings], wording: Wording, options: Formatting) -> Iterator[str]:
+    """Each list runs through every stretch, so all wait as JSON until the last."""
+    lists, entities = {name: Packed() for name in _LISTS}, _Entities()
+    for stretch in stretches:
+        for name, packed in lists.items():
+            packed.extend(_in_slices(getattr(stretch, name)))
+        entities.update(stretch.entities)
+    yield from _line(stretch, {**lists, "entities": entities.in_slices()})
+
+
+def _line(result: Findings, written: Mapping[str, Iterable[str]]) -> Iterator[str]:
+    """`written` has the slices of the lists that are JSON already."""
+    for index, (name, value) in enumerate(result.fields().items()):
+        yield f'{", " if index else "{"}"{name}": '
+        if name in written or (isinstance(value, list) and len(value) > _SLICE):
+            yield "["
+            yield from (", " * bool(at) + items for at, items in enumerate(written.get(name) or _in_slices(value)))
+            yield "]"
         else:
-            line += _json(value)
-    line += "}\n"
-    return line
+            yield _json(value)
+    yield "}\n"
+
+
+def _in_slices(items: list[Any]) -> Iterator[str]:
+    return (_json(items[each])[1:-1] for each in slices(len(items), _SLICE))
+
+
+class _Entities:
+    """Each entity so far, as bytes: a later stretch may rename it, and add to its mentions."""
+
+    def __init__(self) -> None:
+        self._written: list[bytes] = []
+
+    def update(self, entities: Iterable[Entity]) -> None:
+        for entity in entities:
+            written = _json(entity).encode(errors="surrogatepass")
+            if entity.id == len(self._written):
+                self._written.append(written)
+                continue
+            opening, _, added = written.partition(_MENTIONS)
+            earlier = self._written[entity.id].partition(_MENTIONS)[2].removesuffix(b"]}")
+            self._written[entity.id] = opening + _MENTIONS + earlier + b", " * bool(entity.mentions) + added
+
+    def in_slices(self) -> Iterator[str]:
+        for each in slices(len(self._written), _SLICE):
+            yield b", ".join(self._written[each]).decode(errors="surrogatepass")
 
 
 def lines_of(result: Findings, rows: Iterable[Any]) -> str:

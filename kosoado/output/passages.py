@@ -1,8 +1,9 @@
-"""A document cut into sentences, paragraphs or stretches of about some length."""
+"""A document cut into sentences, paragraphs or passages of about some length."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections import deque
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -36,7 +37,23 @@ class Piece(NamedTuple):
 type Passage = list[Piece]
 
 
-def passages_of(result: Findings, size: str | int) -> Iterator[Passage]:
+def passages_by_stretch(stretches: Iterable[Findings], size: str | int) -> Iterator[tuple[Findings, list[Passage]]]:
+    """A passage that runs on into the next stretch is cut in two."""
+    waiting: deque[Passage] | None = None
+    for stretch in stretches:
+        waiting = deque(_passages(stretch, size)) if waiting is None else waiting
+        document, stop, own = stretch.document, stretch.sentence_range().stop, []
+        is_last = stop == len(document.sentences)
+        end = len(stretch.text) if is_last else document.prose.in_source(*document.sentences[stop].span)[0]
+        while waiting and waiting[0][0].start < end:
+            passage = waiting.popleft()
+            cut = bisect_left(passage, end, key=lambda piece: piece.start)
+            own.append(passage[:cut])
+            waiting.extendleft(filter(None, [passage[cut:]]))
+        yield stretch, own
+
+
+def _passages(result: Findings, size: str | int) -> Iterator[Passage]:
     if size not in UNITS and not (type(size) is int and size > 0):
         raise InputError(f"size={size!r} is not known: choose 'sentence', 'paragraph' or a number of characters from 1")
     # A document in neither language has no sentences, and must not drop out of an index for that.

@@ -99,7 +99,7 @@ class Rewriter:
     def edits_of_text(self) -> Iterator[Edit]:
         """Each sentence is a passage, but one that kept some of its personal pronouns would seem to mean two people."""
         document = self._result.document
-        for sentence in self._result.prose_sentences():
+        for sentence in self._result.prose_sentences(self._result.own_sentences):
             if own := _within(self._edits, *sentence):
                 needed = list(self.edits_in([sentence]))
                 yield from (
@@ -146,11 +146,19 @@ class _Quoted:
 
 
 def rewrite(result: Findings, wording: Wording, options: Formatting) -> Rewrite:
-    of_prose, prose = list(Rewriter(result, wording, options).edits_of_text()), result.document.prose
+    of_prose = [edit for own in result.in_stretches() for edit in Rewriter(own, wording, options).edits_of_text()]
+    prose = result.document.prose
     placed = ((prose.edit(edit.start, edit.end, edit.text), edit) for edit in of_prose)
     return Rewrite(result.text, [Edit(*own, edit.link, edit.source) for own, edit in placed if own], result, of_prose)
 
 
-def write(result: Findings, wording: Wording, options: Formatting) -> str:
-    text = rewrite(result, wording, options).text
-    return text if options.is_alone or text.endswith("\n") else text + "\n"
+def stream(stretches: Iterable[Findings], wording: Wording, options: Formatting) -> Iterator[str]:
+    text, done = "", 0
+    for stretch in stretches:
+        text = stretch.text
+        pieces: list[str] = []
+        for edit in rewrite(stretch, wording, options).edits:
+            pieces += text[done : edit.start], edit.text
+            done = edit.end
+        yield "".join(pieces)
+    yield text[done:] + "\n" * (not options.is_alone and not text.endswith("\n"))

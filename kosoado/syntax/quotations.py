@@ -17,7 +17,7 @@ def marked_quotations(document: Document) -> list[Quotation]:
     text, turns = document.text, [turn.start for turn in document.prose.turns]
     found: list[Quotation] = []
     opened: list[tuple[int, int]] = []  # offset and kind
-    for match in _MARK.finditer(text):
+    for match in _MARK.finditer(text, *document.extent or ()):
         at, kind = match.start(), _KINDS[match[0]]
         turn = bisect_right(turns, at)
         earliest = max(at - _LONGEST, turns[turn - 1] if turn else 0)

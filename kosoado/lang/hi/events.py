@@ -15,7 +15,7 @@ _TRAILING = ("PSP", "SYM", "RP", "NST")
 
 
 def clauses_of(result: Findings, _: list[Link]) -> Iterator[Clause]:
-    for index in range(len(result.document.sentences)):
+    for index in result.sentence_range():
         yield from _Clauses(result.document, index).in_order()
 
 

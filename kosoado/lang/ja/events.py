@@ -18,7 +18,7 @@ type Arguments = dict[str, Argument]
 
 def clauses_of(result: Findings, links: list[Link]) -> Iterator[Clause]:
     by_phrase = links_by_phrase(link for link in links if link.role)
-    for index in range(len(result.document.sentences)):
+    for index in result.sentence_range():
         yield from _Clauses(result.document, index, by_phrase).in_order()
 
 

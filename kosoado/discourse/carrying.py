@@ -1,0 +1,141 @@
+"""Entities from one stretch of a long document to the next."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from kosoado.core.document import Document
+from kosoado.core.findings import Entity, Findings, SomeEntities, Span
+from kosoado.core.prose import Offsets
+from kosoado.core.text import is_shortened
+
+
+class _Naming(IntEnum):
+    PRONOUN, NOUN, NAME = range(3)
+
+
+@dataclass(slots=True)
+class _Carried:
+    entity: Entity  # without its mentions
+    naming: _Naming
+    latest: int = -1  # the start of its last mention
+
+
+class Carrier:
+    """What an earlier stretch decided stands: its entities never merge, and its mentions never move."""
+
+    def __init__(self, bare_name: Callable[[str], str]) -> None:
+        self._bare_name, self._count = bare_name, 0
+        self._by_name: dict[str, _Carried] = {}
+        self._by_short_name: dict[str, _Carried] = {}
+        self._by_voice: dict[str, _Carried] = {}
+        self._by_mention: dict[Offsets, _Carried] = {}  # of the stretch before
+
+    def carry(self, found: Findings, start: int) -> None:
+        """Gives a stretch's entities the document's numbers and names. Its overlap ends at `start` of the input."""
+        meant = {link.entity for link in found.links}
+        meant |= {party for each in found.utterances for party in (each.speaker, each.addressee)}
+        present = [each for each in found.entities if each.id in meant or each.mentions[-1].start >= start]
+        matches = self._matches(present, found.document)
+        carried = {each.id: matches.get(each.id) or self._new(each, found.document) for each in present}
+        mentions: dict[int, list[Span]] = {known.entity.id: [] for known in carried.values()}
+        for own in present:
+            known = carried[own.id]
+            added = [each for each in own.mentions if each.start > known.latest and _at(each) not in self._by_mention]
+            mentions[known.entity.id] += added
+            if own.id in matches and own.named_by in added:
+                self._rename(known, own, found.document)
+        self._remember(present, carried, mentions, found.document)
+        latest = {known.entity.id: known.entity for known in carried.values()}
+        found.entities = SomeEntities(replace(latest[number], mentions=mentions[number]) for number in sorted(latest))
+        self._redirect(found, carried)
+
+    def _new(self, own: Entity, document: Document) -> _Carried:
+        self._count += 1
+        return _Carried(replace(own, id=self._count - 1, mentions=[]), _naming(own, document))
+
+    def _matches(self, entities: list[Entity], document: Document) -> dict[int, _Carried]:
+        """Of two that this stretch keeps apart, only the larger is known by its name or its voice."""
+        matches, taken = dict[int, _Carried](), set[int]()
+        for own in sorted(entities, key=lambda each: (not each.named_by.is_label, -len(each.mentions))):
+            has_name = _naming(own, document) == _Naming.NAME
+            seen = [self._by_mention[_at(each)] for each in own.mentions if _at(each) in self._by_mention]
+            votes = Counter(known.entity.id for known in seen)
+            unnamed = [self._by_voice.get(own.voice), *sorted(seen, key=lambda known: -votes[known.entity.id])]
+            options = [
+                *(self._namesakes(own) if has_name else ()),
+                # A pronoun that the two stretches read differently must not make two people one.
+                *(known for known in unnamed if known and not (has_name and known.naming == _Naming.NAME)),
+            ]
+            free = (known for known in options if known.entity.id not in taken or known.entity.id in votes)
+            if match := next(free, None) or self._by_mention.get(_at(own.named_by)):
+                matches[own.id] = match
+                taken.add(match.entity.id)
+        return matches
+
+    def _namesakes(self, own: Entity) -> Iterator[_Carried]:
+        """山田 is an earlier 山田太郎, and the reverse, if the text has called him both. 山田花子 is not."""
+        name = self._bare_name(own.name)
+        yield from filter(None, [self._by_name.get(name), self._by_short_name.get(name)])
+        yield from filter(None, map(self._by_name.get, self._short_names(own)))
+
+    def _short_names(self, own: Entity) -> list[str]:
+        name = self._bare_name(own.name)
+        forms = map(self._bare_name, dict.fromkeys(each.prose for each in own.mentions))
+        return [form for form in forms if 1 < len(form) < len(name) and is_shortened(form, name)]
+
+    def _rename(self, known: _Carried, own: Entity, document: Document) -> None:
+        naming, earlier = _naming(own, document), known.entity
+        is_fuller = naming == _Naming.NAME and self._bare_name(earlier.name) in self._short_names(own)
+        is_new_speaker = own.named_by.is_label and not earlier.named_by.is_label
+        if naming > known.naming or is_new_speaker or (is_fuller and not earlier.named_by.is_label):
+            known.entity, known.naming = replace(own, id=earlier.id, mentions=[]), naming
+            if self._by_name.get(former := self._bare_name(earlier.name)) is known:
+                self._by_short_name[former] = self._by_name.pop(former)
+
+    def _remember(
+        self, present: list[Entity], carried: dict[int, _Carried], mentions: dict[int, list[Span]], document: Document
+    ) -> None:
+        """Where several have one name, the largest keeps it."""
+        earlier = self._by_mention
+        self._by_mention = {
+            _at(each): earlier[_at(each)] for own in present for each in own.mentions if _at(each) in earlier
+        }
+        for own in sorted(present, key=lambda each: (each.named_by.is_label, len(each.mentions))):
+            known = carried[own.id]
+            if added := mentions[known.entity.id]:
+                added.sort(key=lambda each: each.start)
+                known.latest = added[-1].start
+                self._by_mention |= dict.fromkeys(map(_at, added), known)
+            if own.voice:
+                self._by_voice[own.voice] = known
+            if _naming(own, document) == _Naming.NAME:
+                self._by_name[self._bare_name(known.entity.name)] = known
+                self._by_short_name |= dict.fromkeys(self._short_names(own), known)
+
+    def _redirect(self, found: Findings, carried: dict[int, _Carried]) -> None:
+        for link in found.links:
+            if link.entity is not None:
+                known = carried[link.entity]
+                link.entity = known.entity.id
+                if link.antecedent and self._by_mention.get(_at(link.antecedent)) is not known:
+                    link.antecedent = known.entity.named_by  # the stretch before gave that mention to another
+        for each in found.utterances:
+            each.speaker, each.addressee = (
+                None if party is None else carried[party].entity.id for party in (each.speaker, each.addressee)
+            )
+
+
+def _at(span: Span) -> Offsets:
+    return span.start, span.end
+
+
+def _naming(entity: Entity, document: Document) -> _Naming:
+    if entity.named_by.is_label:
+        return _Naming.NAME
+    if entity.is_nameless:
+        return _Naming.PRONOUN
+    sentence, _, first_word, _ = place = entity.named_by.place
+    phrases = (each for each in document.sentences[sentence].phrases[: place.phrase + 1] if each.stop > first_word)
+    return _Naming.NAME if any(each.name or each.shape.traits.term for each in phrases) else _Naming.NOUN
