@@ -56,19 +56,22 @@ class Carrier:
         return _Carried(replace(own, id=self._count - 1, mentions=[]), _naming(own, document))
 
     def _matches(self, entities: list[Entity], document: Document) -> dict[int, _Carried]:
-        """Of two that this stretch keeps apart, only the larger is known by its name or its voice."""
+        """Of two that this stretch keeps apart, only the more prominent is known by its name."""
         matches, taken = dict[int, _Carried](), set[int]()
-        for own in sorted(entities, key=lambda each: (not each.named_by.is_label, -len(each.mentions))):
+        for own in sorted(entities, key=_standing, reverse=True):
             has_name = _naming(own, document) == _Naming.NAME
             seen = [self._by_mention[_at(each)] for each in own.mentions if _at(each) in self._by_mention]
             votes = Counter(known.entity.id for known in seen)
-            unnamed = [self._by_voice.get(own.voice), *sorted(seen, key=lambda known: -votes[known.entity.id])]
             options = [
+                None if own.named_by.is_label else self._by_voice.get(own.voice),
                 *(self._namesakes(own) if has_name else ()),
                 # A pronoun that the two stretches read differently must not make two people one.
-                *(known for known in unnamed if known and not (has_name and known.naming == _Naming.NAME)),
+                *sorted(
+                    (known for known in seen if not (has_name and known.naming == _Naming.NAME)),
+                    key=lambda known: -votes[known.entity.id],
+                ),
             ]
-            free = (known for known in options if known.entity.id not in taken or known.entity.id in votes)
+            free = (known for known in options if known and (known.entity.id not in taken or known.entity.id in votes))
             if match := next(free, None) or self._by_mention.get(_at(own.named_by)):
                 matches[own.id] = match
                 taken.add(match.entity.id)
@@ -97,12 +100,12 @@ class Carrier:
     def _remember(
         self, present: list[Entity], carried: dict[int, _Carried], mentions: dict[int, list[Span]], document: Document
     ) -> None:
-        """Where several have one name, the largest keeps it."""
+        """Where several have one name, the most prominent keeps it."""
         earlier = self._by_mention
         self._by_mention = {
             _at(each): earlier[_at(each)] for own in present for each in own.mentions if _at(each) in earlier
         }
-        for own in sorted(present, key=lambda each: (each.named_by.is_label, len(each.mentions))):
+        for own in sorted(present, key=_standing):
             known = carried[own.id]
             if added := mentions[known.entity.id]:
                 added.sort(key=lambda each: each.start)
@@ -111,8 +114,8 @@ class Carrier:
             if own.voice:
                 self._by_voice[own.voice] = known
             if _naming(own, document) == _Naming.NAME:
-                self._by_name[self._bare_name(known.entity.name)] = known
-                self._by_short_name |= dict.fromkeys(self._short_names(own), known)
+                self._by_name[name := self._bare_name(known.entity.name)] = known
+                self._by_short_name |= {form: known for form in self._short_names(own) if is_shortened(form, name)}
 
     def _redirect(self, found: Findings, carried: dict[int, _Carried]) -> None:
         for link in found.links:
@@ -125,6 +128,10 @@ class Carrier:
             each.speaker, each.addressee = (
                 None if party is None else carried[party].entity.id for party in (each.speaker, each.addressee)
             )
+
+
+def _standing(entity: Entity) -> tuple[bool, bool, int]:
+    return entity.named_by.is_label, bool(entity.voice), len(entity.mentions)
 
 
 def _at(span: Span) -> Offsets:

@@ -48,8 +48,6 @@ class Standing(NamedTuple):
         # A verb nearly always has a subject, so its best candidate is worth giving on less.
         is_verb = ranking.pairs.table["predicate_type"].isin("verb")[shortlist.anaphor]
         needs_subject = (shortlist.role == Role.GA) & is_verb
-            shortlist.anaphor
-        ]
         confidence = np.where(needs_subject & (refers > _SURELY), _LENIENCE * confidence, confidence)
         passes, is_zero = (
             shortlist.is_link & (confidence >= ranking.by_class(settings.thresholds)),
