@@ -19,19 +19,24 @@ def is_long(document: Document) -> bool:
 
 
 def stretches_of(pending: Findings, engine: Engine, explain: bool, threshold: float) -> Iterator[Findings]:
-    """Lazily. Offsets, sentences and entities are numbered as in the whole, and all share its list of sentences."""
-    whole = replace(pending.document, sentences=list(pending.document.sentences))
+    """Lazily. Offsets, sentences and entities are numbered as in the whole, but each has only the parse it needs."""
+    whole, parsed = pending.document, pending.document.sentences
     cuts, carrier = Cuts(whole, STRETCH_CHARACTERS), Carrier(engine.language.conventions.bare_name)
     for overlap, own in cuts.stretches():
         with without_garbage_collection():
-            (found,) = engine.resolve([cuts.between(overlap, own.stop)], explain, threshold)
-            whole.sentences[own.start : own.stop] = found.document.sentences[own.start - overlap :]
+            again = parsed[overlap : own.start]
+            # The parser fills in the sentences that it is given.
+            fresh = [replace(each, phrases=[*each.phrases]) for each in whole.sentences[own.start : own.stop]]
+            (found,) = engine.resolve([cuts.between(overlap, own.stop, again + fresh)], explain, threshold)
+            parsed = whole.sentences.copy()
+            parsed[overlap : own.stop] = again + found.document.sentences[len(again) :]
             _renumber(found, overlap)
             cut = cuts.offset(own.start)
             start = whole.prose.in_source(cut, cut + 1)[0] if cut else 0
+            quotations = [each for each in found.document.quotations if each.end > cut]
             stretch = Findings(
                 pending.id,
-                replace(whole, quotations=[each for each in found.document.quotations if each.end > cut]),
+                replace(whole, sentences=parsed, quotations=quotations),
                 [link for link in found.links if link.anaphor.place.sentence in own],
                 [noun for noun in found.noun_phrases if noun.place.sentence in own],
                 found.entities,
@@ -57,10 +62,11 @@ def joined(stretches: list[Findings]) -> Findings:
     for entity in (entity for each in stretches for entity in each.entities):
         earlier = entities[entity.id].mentions if entity.id in entities else []
         entities[entity.id] = replace(entity, mentions=earlier + entity.mentions)
+    sentences = [each.document.sentences[index] for each in stretches for index in each.sentence_range()]
     quotations = in_order([quotation for each in stretches for quotation in each.document.quotations])
     return Findings(
         stretches[0].id,
-        replace(stretches[0].document, quotations=quotations),
+        replace(stretches[0].document, sentences=sentences, quotations=quotations),
         [link for each in stretches for link in each.links],
         [noun for each in stretches for noun in each.noun_phrases],
         list(entities.values()),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from kosoado.core.document import Document
+from kosoado.core.document import Document, Sentence
 from kosoado.core.findings import Entity, Findings, SomeEntities, Span
 from kosoado.core.prose import Offsets
 from kosoado.core.text import is_shortened
@@ -19,6 +19,7 @@ class _Naming(IntEnum):
 class _Carried:
     entity: Entity  # without its mentions
     naming: _Naming
+    sentence: Sentence | None  # that its name stands in, which rewriting looks at
     latest: int = -1  # the start of its last mention
 
 
@@ -50,10 +51,15 @@ class Carrier:
         latest = {known.entity.id: known.entity for known in carried.values()}
         found.entities = SomeEntities(replace(latest[number], mentions=mentions[number]) for number in sorted(latest))
         self._redirect(found, carried)
+        for known in carried.values():
+            if known.sentence:
+                found.document.sentences[known.entity.named_by.place.sentence] = known.sentence
 
     def _new(self, own: Entity, document: Document) -> _Carried:
         self._count += 1
-        return _Carried(replace(own, id=self._count - 1, mentions=[]), _naming(own, document))
+        return _Carried(
+            replace(own, id=self._count - 1, mentions=[]), _naming(own, document), _naming_sentence(own, document)
+        )
 
     def _matches(self, entities: list[Entity], document: Document) -> dict[int, _Carried]:
         """Of two that this stretch keeps apart, only the more prominent is known by its name."""
@@ -94,6 +100,7 @@ class Carrier:
         is_new_speaker = own.named_by.is_label and not earlier.named_by.is_label
         if naming > known.naming or is_new_speaker or (is_fuller and not earlier.named_by.is_label):
             known.entity, known.naming = replace(own, id=earlier.id, mentions=[]), naming
+            known.sentence = _naming_sentence(own, document)
             if self._by_name.get(former := self._bare_name(earlier.name)) is known:
                 self._by_short_name[former] = self._by_name.pop(former)
 
@@ -136,6 +143,10 @@ def _standing(entity: Entity) -> tuple[bool, bool, int]:
 
 def _at(span: Span) -> Offsets:
     return span.start, span.end
+
+
+def _naming_sentence(entity: Entity, document: Document) -> Sentence | None:
+    return None if entity.named_by.is_label else document.sentences[entity.named_by.place.sentence]
 
 
 def _naming(entity: Entity, document: Document) -> _Naming:

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from kosoado.core.document import Document
+from kosoado.core.document import Document, Sentence
 from kosoado.core.prose import Offsets
 from kosoado.syntax.quotations import marked_quotations
 
@@ -54,11 +54,10 @@ class Cuts:
         before, start = self._gap(cut)
         return text.rfind("\n", before, start) + 1 or start
 
-    def between(self, first: int, stop: int) -> Document:
-        """Some sentences as a document of their own, with the offsets of the whole."""
+    def between(self, first: int, stop: int, sentences: list[Sentence]) -> Document:
+        """Those sentences as a document of their own, with the offsets of the whole."""
         prose, start, end = self._document.prose, self.offset(first), self.offset(stop)
         turns = [turn._replace(end=min(turn.end, end)) for turn in prose.turns if turn.end > start and turn.start < end]
-        sentences = self._document.sentences[first:stop]
         return replace(
             self._document, prose=replace(prose, turns=turns), sentences=sentences, quotations=[], extent=(start, end)
         )
