@@ -10,15 +10,18 @@ from conftest import MOHAN, TARO, call
 
 from kosoado import stretches
 from kosoado.cli.jobs import Item, Job
+from kosoado.core.findings import Entity, Findings
+from kosoado.discourse.carrying import Carrier
 from kosoado.inputs.sources import Source
 from kosoado.lang import segment
+from kosoado.lang.ja.script import bare_name
 from kosoado.output.formats import FORMATS
 from kosoado.output.formatting import Formatting
 from kosoado.syntax.cuts import Cuts
 
 WEATHER = "雨が降っていた。風も強かった。空は暗く、道は濡れていた。川の水が増えた。\n\n"
-TOLD = "私は駅に着いた。山田太郎が待っていた。彼は笑った。\n「遅いね。寒かったよ」と山田が言った。\n\n"
-STORY = f"{TOLD}{WEATHER * 5}私は家に帰った。山田は本を買った。家で読んだ。\n\n{WEATHER * 5}{TOLD}"
+TOLD = "私は駅に着いた。山田太郎が待っていた。彼は笑った。\n「遅いね。寒かったよ」と山田太郎が言った。\n\n"
+STORY = f"{TOLD}{WEATHER * 5}私は家に帰った。山田太郎は本を買った。家で読んだ。\n\n{WEATHER * 5}{TOLD}"
 TALK = "田中：私が資料を作ります。明日送ります。\n鈴木：お願いします。私も確認します。\n" * 8
 TEXTS = {
     "story": (STORY, "text"),
@@ -96,18 +99,32 @@ def test_chunks_leave_nothing_out(classic, case, size, monkeypatch):
 def test_a_name_and_the_narrator_are_kept_through_stretches_that_lack_them(classic):
     result = classic.resolve(STORY)
     assert any("山田" not in STORY[own.noun_phrases[0].start : own.noun_phrases[-1].end] for own in result.stretches)
-    assert [entity.name for entity in entities_of(result, "山田", "山田太郎")] == ["山田太郎"]
+    assert [entity.name for entity in entities_of(result, "山田太郎")] == ["山田太郎"]
     assert [[each.text for each in entity.mentions] for entity in entities_of(result, "私")] == [["私"] * 3]
     assert "山田太郎は家で読んだ" in result.rewrite(threshold=0).text
 
 
-def test_a_later_stretch_gives_the_full_name_and_keeps_relatives_apart(classic):
-    later = "山田太郎が来た。山田は座った。\n\n"
-    result = classic.resolve(f"山田が歌った。\n\n{WEATHER * 5}{later}{WEATHER * 5}山田花子が踊った。")
-    assert [(each.name, len(each.mentions)) for each in entities_of(result, "山田", "山田花子")] == [
-        ("山田太郎", 3),
-        ("山田花子", 1),
-    ]
+@pytest.mark.parametrize(
+    ("forms", "expected"),
+    [
+        (["鈴木", "鈴木一郎 鈴木", "鈴木"], [(0, "鈴木"), (0, "鈴木一郎"), (0, "鈴木一郎")]),
+        (["鈴木一郎 鈴木", "鈴木花子 鈴木", "鈴木一郎"], [(0, "鈴木一郎"), (1, "鈴木花子"), (0, "鈴木一郎")]),
+        (["鈴木 佐藤", "佐藤", "鈴木さん"], [(0, "鈴木"), (1, "佐藤"), (0, "鈴木")]),
+        (["医者", "医者"], [(0, "医者"), (1, "医者")]),
+    ],
+)
+def test_which_names_are_one_entity(classic, forms, expected):
+    """Each stretch has one entity, with those mentions."""
+    names = " ".join(forms).split()
+    whole = classic.resolve("".join(f"{name}が来た。" for name in names))
+    spans = iter({each.place.sentence: each for each in whole.noun_phrases}.values())
+    carrier, found = Carrier(bare_name), []
+    for own in forms:
+        mentions = [next(spans) for _ in own.split()]
+        stretch = Findings(None, whole.document, entities=[Entity(0, mentions[0].text, mentions, mentions[0])])
+        carrier.carry(stretch, mentions[0].start)
+        found += [(entity.id, entity.name) for entity in stretch.entities]
+    assert found == expected
 
 
 def test_speakers_are_kept(classic):
