@@ -101,7 +101,7 @@ def test_a_name_and_the_narrator_are_kept_through_stretches_that_lack_them(class
     assert any("山田" not in STORY[own.noun_phrases[0].start : own.noun_phrases[-1].end] for own in result.stretches)
     assert [entity.name for entity in entities_of(result, "山田太郎")] == ["山田太郎"]
     assert [[each.text for each in entity.mentions] for entity in entities_of(result, "私")] == [["私"] * 3]
-    assert "山田太郎は家で読んだ" in result.rewrite(threshold=0).text
+    assert result.rewrite(threshold=0).text.count("山田太郎は笑った") == 2
 
 
 @pytest.mark.parametrize(
