@@ -110,6 +110,7 @@ def test_a_name_and_the_narrator_are_kept_through_stretches_that_lack_them(class
         (["鈴木", "鈴木一郎 鈴木", "鈴木"], [(0, "鈴木"), (0, "鈴木一郎"), (0, "鈴木一郎")]),
         (["鈴木一郎 鈴木", "鈴木花子 鈴木", "鈴木一郎"], [(0, "鈴木一郎"), (1, "鈴木花子"), (0, "鈴木一郎")]),
         (["鈴木 佐藤", "佐藤", "鈴木さん"], [(0, "鈴木"), (1, "佐藤"), (0, "鈴木")]),
+        (["東芝本社 東芝 東芝", "東芝側 東芝 東芝"], [(0, "東芝本社"), (0, "東芝本社")]),
         (["医者", "医者"], [(0, "医者"), (1, "医者")]),
     ],
 )
@@ -121,7 +122,8 @@ def test_which_names_are_one_entity(classic, forms, expected):
     carrier, found = Carrier(bare_name), []
     for own in forms:
         mentions = [next(spans) for _ in own.split()]
-        stretch = Findings(None, whole.document, entities=[Entity(0, mentions[0].text, mentions, mentions[0])])
+        entity = Entity(0, mentions[0].text, mentions, mentions[0], "organization" if "東芝" in own else "person")
+        stretch = Findings(None, whole.document, entities=[entity])
         carrier.carry(stretch, mentions[0].start)
         found += [(entity.id, entity.name) for entity in stretch.entities]
     assert found == expected

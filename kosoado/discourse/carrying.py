@@ -1,11 +1,11 @@
 """Entities from one stretch of a long document to the next."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from kosoado.core.document import Document, Sentence
+from kosoado.core.document import Document, Place, Sentence
 from kosoado.core.findings import Entity, Findings, SomeEntities, Span
 from kosoado.core.prose import Offsets
 from kosoado.core.text import is_shortened
@@ -30,6 +30,7 @@ class Carrier:
         self._bare_name, self._count = bare_name, 0
         self._by_name: dict[str, _Carried] = {}
         self._by_short_name: dict[str, _Carried] = {}
+        self._by_usual_name: dict[str, _Carried] = {}
         self._by_voice: dict[str, _Carried] = {}
         self._by_mention: dict[Offsets, _Carried] = {}  # of the stretch before
 
@@ -70,7 +71,7 @@ class Carrier:
             votes = Counter(known.entity.id for known in seen)
             options = [
                 None if own.named_by.is_label else self._by_voice.get(own.voice),
-                *(self._namesakes(own) if has_name else ()),
+                *(self._namesakes(own, document) if has_name else ()),
                 # A pronoun that the two stretches read differently must not make two people one.
                 *sorted(
                     (known for known in seen if not (has_name and known.naming == _Naming.NAME)),
@@ -83,11 +84,15 @@ class Carrier:
                 taken.add(match.entity.id)
         return matches
 
-    def _namesakes(self, own: Entity) -> Iterator[_Carried]:
+    def _namesakes(self, own: Entity, document: Document) -> list[_Carried | None]:
         """山田 is an earlier 山田太郎, and the reverse, if the text has called him both. 山田花子 is not."""
         name = self._bare_name(own.name)
-        yield from filter(None, [self._by_name.get(name), self._by_short_name.get(name)])
-        yield from filter(None, map(self._by_name.get, self._short_names(own)))
+        return [
+            self._by_name.get(name),
+            self._by_usual_name.get(_usual_name(own, document)),
+            self._by_short_name.get(name),
+            *map(self._by_name.get, self._short_names(own)),
+        ]
 
     def _short_names(self, own: Entity) -> list[str]:
         name = self._bare_name(own.name)
@@ -96,7 +101,8 @@ class Carrier:
 
     def _rename(self, known: _Carried, own: Entity, document: Document) -> None:
         naming, earlier = _naming(own, document), known.entity
-        is_fuller = naming == _Naming.NAME and self._bare_name(earlier.name) in self._short_names(own)
+        is_short = own.type == "person" and self._bare_name(earlier.name) in self._short_names(own)
+        is_fuller = is_short and naming == _Naming.NAME
         is_new_speaker = own.named_by.is_label and not earlier.named_by.is_label
         if naming > known.naming or is_new_speaker or (is_fuller and not earlier.named_by.is_label):
             known.entity, known.naming = replace(own, id=earlier.id, mentions=[]), naming
@@ -123,6 +129,8 @@ class Carrier:
             if _naming(own, document) == _Naming.NAME:
                 self._by_name[name := self._bare_name(known.entity.name)] = known
                 self._by_short_name |= {form: known for form in self._short_names(own) if is_shortened(form, name)}
+                if usual := _usual_name(own, document):
+                    self._by_usual_name[usual] = known
 
     def _redirect(self, found: Findings, carried: dict[int, _Carried]) -> None:
         for link in found.links:
@@ -154,6 +162,17 @@ def _naming(entity: Entity, document: Document) -> _Naming:
         return _Naming.NAME
     if entity.is_nameless:
         return _Naming.PRONOUN
-    sentence, _, first_word, _ = place = entity.named_by.place
-    phrases = (each for each in document.sentences[sentence].phrases[: place.phrase + 1] if each.stop > first_word)
-    return _Naming.NAME if any(each.name or each.shape.traits.term for each in phrases) else _Naming.NOUN
+    return _Naming.NAME if _has_name(entity.named_by.place, document) else _Naming.NOUN
+
+
+def _has_name(place: Place, document: Document) -> bool:
+    phrases = document.sentences[place.sentence].phrases[: place.phrase + 1]
+    return any(each.name or each.shape.traits.term for each in phrases if each.stop > place.first_word)
+
+
+def _usual_name(entity: Entity, document: Document) -> str:
+    """読売新聞 tells which paper, whatever full form a stretch has. A surname does not tell which person."""
+    if entity.type == "person":
+        return ""
+    names = Counter(each.prose for each in entity.mentions if not each.is_label and _has_name(each.place, document))
+    return max(names, key=names.__getitem__, default="")
