@@ -11,12 +11,11 @@ from kosoado.engine import Engine
 from kosoado.syntax.cuts import Cuts
 from kosoado.syntax.quotations import in_order
 
-LONG_CHARACTERS = 100_000  # of prose
-STRETCH_CHARACTERS = 40_000  # fewer, to leave room for what a long document carries along
+STRETCH_CHARACTERS = 100_000  # of prose
 
 
 def is_long(document: Document) -> bool:
-    return len(document.text) > LONG_CHARACTERS and bool(document.sentences)
+    return len(document.text) > STRETCH_CHARACTERS and bool(document.sentences)
 
 
 def stretches_of(pending: Findings, engine: Engine, explain: bool, threshold: float) -> Iterator[Findings]:

@@ -37,7 +37,6 @@ TEXTS = {
 
 @pytest.fixture(autouse=True)
 def tiny_stretches(monkeypatch):
-    monkeypatch.setattr(stretches, "LONG_CHARACTERS", 120)
     monkeypatch.setattr(stretches, "STRETCH_CHARACTERS", 120)
 
 

@@ -12,7 +12,7 @@ from kosoado.core.prose import Offsets
 from kosoado.syntax.quotations import marked_quotations
 
 _LEEWAY = 0.2  # the share of a stretch that may be given up for a better cut
-_OVERLAP = 0.04  # the share that the next one reads again; up to twice that, for a better cut
+_OVERLAP = 0.03  # the share that the next one reads again; up to twice that, for a better cut
 
 
 class _Gap(IntEnum):
