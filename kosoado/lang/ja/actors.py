@@ -18,7 +18,7 @@ _POINTING = tuple(LISTS.words("pointing_prefixes"))
 _LISTED = LISTS.words("pointing_people") | LISTS.words("pointing_bodies") | LISTS.words("pointing_pairs")
 _PLAIN = LISTS.words("not_pointing")
 _KIND_LETTERS = [*map(ord, LISTS.words("kinds_of_names"))]
-_COUNTRIES = LISTS.words("countries")
+COUNTRIES = LISTS.words("countries")
 _FORMS_KEPT = 6  # of the names that begin with one letter
 
 
@@ -100,7 +100,7 @@ def other_forms(table: Table) -> np.ndarray:
 
 def last_letters(table: Table) -> np.ndarray:
     """Which say a name's kind. A country counts as ending in 国, and 福井県内 in 県."""
-    return table["word"].map(lambda word: ord("国" if word in _COUNTRIES else word.removesuffix("内")[-1:] or " "))
+    return table["word"].map(lambda word: ord("国" if word in COUNTRIES else word.removesuffix("内")[-1:] or " "))
 
 
 def ends_in_kind(table: Table) -> np.ndarray:

@@ -156,4 +156,6 @@ def names_differ(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     is_comparable = len(scripts) == 1 or (
         scripts == {"kanji", "katakana"} and not {ours[0], theirs[0]} & _COUNTRY_LETTERS
     )
-    return is_comparable and not (is_shortened(ours, theirs) or is_shortened(theirs, ours))
+    short, full = sorted((ours, theirs), key=len)
+    is_country = short != full and short in actors.COUNTRIES and not full[-1].endswith("国")  # 日本 is not 日本銀行
+    return is_comparable and (is_country or not is_shortened(short, full))

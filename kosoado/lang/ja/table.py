@@ -82,7 +82,7 @@ class JapaneseTable(Table):
 
     @cached_property
     def opening(self) -> np.ndarray:
-        is_ended = self.flag("particle") | self["punctuation"].isin("comma")
+        is_ended = self.flag("particle") | self["punctuation"].isin("comma") | self["bracket"].isin("close")
         continues = of(self.previous, self.flag("in_compound") & (self.conjunct < 0) & ~is_ended) & ~self.flag(
             "pronoun"
         )
