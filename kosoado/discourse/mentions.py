@@ -60,7 +60,7 @@ class Joiner:
             anaphor = int(ranking.shortlist.anaphor[row])
             if is_party[row] or anaphor in self._settled:
                 continue
-            best, probability = self._best(anaphor, options)
+            best, probability = self._best(anaphor, options, bool(ranking.is_pronoun[row]))
             if best < 0 or (probability < least[best] and referents[best] != referents[row]):
                 continue
             rows.append(best)
@@ -110,7 +110,7 @@ class Joiner:
         bounds = (np.searchsorted(questions, wanted, side).tolist() for side in ("left", "right"))
         return (options[first:stop] for first, stop in zip(*bounds, strict=True))
 
-    def _best(self, anaphor: int, options: list[_Option]) -> tuple[int, float]:
+    def _best(self, anaphor: int, options: list[_Option], is_pronoun: bool) -> tuple[int, float]:
         """The likeliest row of the likeliest entity that it can join, and that entity's probability."""
         entities, by_entity = self._entities, defaultdict[int, list[_Option]](list)
         for option in options:
@@ -122,5 +122,5 @@ class Joiner:
             is_possible = root < 0 or best.is_asked_for or entities.can_join(anaphor, root, is_alias=best.is_beside)
             if is_possible and not self._vetoes.forbid_joining(anaphor, root):
                 return best.row, min(masses[root] / (1 - min(removed, _MOST_REMOVED)), 1)
-            removed += masses[root]
+            removed += masses[root] * is_pronoun  # a noun whose favourite is ruled out is more likely new
         return -1, 0

@@ -1,6 +1,6 @@
 """What a format is given besides the findings."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import NamedTuple
 
 from kosoado.core.document import Sentence, Word
@@ -44,4 +44,5 @@ class Wording(NamedTuple):
     knp_line: Callable[[Word], str] | None = None
     clauses: Callable[[Findings, list[Link]], Iterable[Clause]] = lambda *_: ()  # with the links to trust
     stands_alone: Callable[[Findings, Entity], bool] = lambda *_: True  # its name says what it is
+    clause_heads: Callable[[Sentence], Container[int]] = lambda own: range(len(own.phrases))  # among its phrases
     threshold: float = 0.7  # the least score that makes an edit, by default

@@ -12,7 +12,7 @@ from kosoado.core.terms import CASES, SPECIALS
 from kosoado.output import reasons
 from kosoado.output.formatting import Wording
 from kosoado.output.reasons import Evidence, Line
-from kosoado.output.unsaid import is_unsaid, participants, turns_of
+from kosoado.output.unsaid import are_unsaid, participants, turns_of
 
 type Row = tuple[Any, ...]
 
@@ -51,7 +51,7 @@ class PageData:
     def _findings(self, wording: Wording) -> dict[str, Any]:
         result, prose, span = self._result, self._prose, self._span
         chips = {id(edit.link): (self._in_source(edit.start), edit.text) for edit in wording.chips(result)}
-        unsaid = [is_unsaid(result, link) for link in result.links]
+        unsaid = are_unsaid(result, wording)
         found = participants(result, [link for link, own in zip(result.links, unsaid, strict=True) if own])
         findings = {
             "id": self.id,

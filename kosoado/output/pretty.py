@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import compress
 
 from rich.cells import cell_len
 
@@ -12,7 +13,7 @@ from kosoado.core.prose import unmarked
 from kosoado.output import reasons
 from kosoado.output.formatting import Formatting, Wording
 from kosoado.output.reasons import Evidence, Line
-from kosoado.output.unsaid import Participant, amount, is_unsaid, participants, turns_of
+from kosoado.output.unsaid import Participant, amount, are_unsaid, participants, turns_of
 
 _MOST_ENTITIES = 30
 _LONGEST_QUOTATION = 16
@@ -42,7 +43,7 @@ def write(result: Findings, wording: Wording, options: Formatting) -> str:
             grouped[max(bisect_right(starts, start_of(item)) - 1, 0)].append(item)
         return grouped
 
-    unsaid = [link for link in result.links if is_unsaid(result, link)]
+    unsaid = list(compress(result.links, are_unsaid(result, wording)))
     links = by_sentence(result.links if options.shows_all else unsaid, lambda link: link.anaphor.start)
     spoken = (each for each, turn in zip(result.utterances, turns_of(result), strict=True) if not turn)
     quotations = by_sentence(spoken, lambda each: each.start)

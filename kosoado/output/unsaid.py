@@ -2,11 +2,13 @@
 
 from bisect import bisect_left
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
-from kosoado.core.findings import Entity, Findings, Link
+from kosoado.core.findings import Entity, Findings, Link, Span
 from kosoado.core.prose import Turn
 from kosoado.core.terms import Exophor
+from kosoado.output.formatting import Wording
 
 _MOST_WORDINGS = 4
 
@@ -37,18 +39,32 @@ def amount(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def is_unsaid(result: Findings, link: Link) -> bool:
-    """An omitted argument of a clause, a pronoun, or a reference in other words to another sentence."""
-    if link.kind == "argument":
+def are_unsaid(result: Findings, wording: Wording) -> list[bool]:
+    """For each link: an omitted argument of a clause, a pronoun, or a reference in other words to another sentence."""
+    clause_heads = cache(lambda sentence: wording.clause_heads(result.document.sentences[sentence]))
+    return [
+        link.anaphor.place.phrase in clause_heads(link.anaphor.place.sentence)
+        if link.kind == "zero"
+        else link.kind != "argument" and _is_news(result, link)
+        for link in result.links
+    ]
+
+
+def _is_inside_a_compound(result: Findings, span: Span) -> bool:
+    if span.is_label:
         return False
-    anaphor, traits = link.anaphor, result.document.traits_at(link.anaphor.place)
-    if link.kind == "zero":
-        return traits.predicate_type != "verbal_noun"
-    if traits.pronoun:
+    phrases, following = result.document.sentences[span.place.sentence].phrases, span.place.phrase + 1
+    return following < len(phrases) and not phrases[following].opens_bunsetsu
+
+
+def _is_news(result: Findings, link: Link) -> bool:
+    anaphor = link.anaphor
+    if result.document.traits_at(anaphor.place).pronoun:
         return True
     if link.antecedent is None or link.entity is None:
         return link.kind == "direct" and link.exophor != Exophor.OUTSIDE.label
     is_repeated = anaphor.prose in (link.antecedent.prose, result.entities[link.entity].name)
+    is_repeated |= _is_inside_a_compound(result, anaphor) and link.antecedent.prose.endswith(anaphor.prose[-2:])
     is_gloss = result.document.sentences[anaphor.place.sentence].parenthetical
     return link.antecedent.place.sentence != anaphor.place.sentence and not (is_repeated or is_gloss)
 
@@ -61,7 +77,8 @@ def participants(result: Findings, unsaid: list[Link]) -> list[Participant]:
     found = [
         Participant(entity, omissions[entity.id], utterances[entity.id])
         for entity in result.entities
-        if len(entity.mentions) > 1 or entity.id in meant
+        if entity.id in meant
+        or (len(entity.mentions) > 1 and not all(_is_inside_a_compound(result, each) for each in entity.mentions))
     ]
     return sorted(found, key=lambda each: -len(each.entity.mentions) - each.omissions - each.utterances)
 

@@ -18,7 +18,7 @@ from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
 
 _DIGITS = str.maketrans("一二三四五六七八九", "123456789")
-_KINDS = {"person": "person", "organization": "organization", "location": "place"}
+_KINDS = {"person": "person", "organization": "organization", "location": "place", "optional": "place"}
 _ENDINGS = {kind: tuple(LISTS.words(f"{kind}_endings")) for kind in ("event", "organization", "place")}
 _COUNTRY_LETTERS = LISTS.words("country_letters")
 _LINKING = ("成る", "なる", "する", "為る", "名乗る")  # whose subject and object can be one
@@ -146,6 +146,10 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
     head = traits.word[-1:] if traits.category == "動物" else traits.word
     if traits.numeral:
         return Name("number", unicodedata.normalize("NFKC", traits.word).translate(_DIGITS))
+    if traits.category == "人" and not head.endswith(
+        "長"
+    ):  # 男性 and 無職 can describe one person
+        return None
     modifier = text.rpartition(head)[0]
     return Name(f"kind of {head}", modifier) if modifier.strip("おご御") else None
 

@@ -14,6 +14,7 @@ from kosoado.lang.ja.lists import CASE_PARTICLES, LETTERS, LISTS
 from kosoado.lang.ja.ranker import JapaneseRanker
 from kosoado.lang.ja.table import JapaneseTable
 from kosoado.lang.ja.tasks import ARGUMENTS, NOUNS, QUOTATIONS
+from kosoado.lang.ja.tree import clause_heads
 from kosoado.lang.ja.words import citation_forms
 from kosoado.language import Language, Schooling
 from kosoado.models.passages import EncoderStyle
@@ -81,6 +82,7 @@ JAPANESE = Language(
         tags.knp_line,
         events.clauses_of,
         fillers.stands_alone,
+        clause_heads,
         threshold=0.6,
     ),
     Schooling(widths=(64, 96, 48), parser_epochs=13, examples_of=treebank.japanese_examples),

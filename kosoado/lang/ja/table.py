@@ -83,6 +83,7 @@ class JapaneseTable(Table):
     @cached_property
     def opening(self) -> np.ndarray:
         is_ended = self.flag("particle") | self["punctuation"].isin("comma") | self["bracket"].isin("close")
+        is_ended |= self["pos"].isin("特殊") & ~self.flag("bracket")  # a dash
         continues = of(self.previous, self.flag("in_compound") & (self.conjunct < 0) & ~is_ended) & ~self.flag(
             "pronoun"
         )

@@ -134,6 +134,10 @@ class Tree:
         return is_pointing(self.sentence.words, opening.start + opening.shape.first)
 
 
+def clause_heads(sentence: Sentence) -> set[int]:
+    return set(filter(Tree(sentence).heads_clause, range(len(sentence.phrases))))
+
+
 def is_pointing(words: list[Word], first: int) -> bool:
     """Whether a compound that begins there is 同社, 両氏, 弊社 or one of their kind."""
     text, pair = words[first].text, "".join(word.text for word in words[first : first + 2])
