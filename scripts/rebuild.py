@@ -1,4 +1,4 @@
-"""Makes every shipped model and the store from the corpora in SOURCES and the project's labels.
+"""Makes the store and every shipped model but the encoder from the corpora in SOURCES and the project's labels.
 
 OUT becomes a knowledge-base folder. Give the same command again to resume. docs/data.md lays out SOURCES.
 """
@@ -44,7 +44,7 @@ class Stage(NamedTuple):
 class Rebuild:
     sources: sources.Sources
     out: Path
-    plan: EncoderPlan
+    plan: EncoderPlan | None  # for new encoders; without one, the package's stays and gets new heads
     epochs: int | None
     jobs: int | None
 
@@ -58,8 +58,13 @@ class Rebuild:
             files = [f"models/{name}" for name in names]
             return Stage(f"{lang}-{part}", lang, files, partial(self._train_part, lang, part))
 
-        def raw(lang: str) -> Stage:
-            return Stage(f"{lang}-raw", lang, [_raw_file(lang)], partial(self._sample, lang))
+        def encoding(lang: str) -> list[Stage]:
+            if not self.plan:
+                return [trained(lang, "head", f"{lang}-head.onnx")]
+            return [
+                Stage(f"{lang}-raw", lang, [_raw_file(lang)], partial(self._sample, lang)),
+                trained(lang, "encoder", f"{lang}-encoder.onnx", f"{lang}-head.onnx"),
+            ]
 
         return [
             Stage("thesaurus", "ja", [f"{STAGES}/{STORE}"], self._thesaurus),
@@ -67,14 +72,12 @@ class Rebuild:
             Stage("store", "ja", [STORE], self._store),
             trained("ja", "property", "property.json"),
             trained("ja", "classifier", "ja-classifier.npz"),
-            raw("ja"),
-            trained("ja", "encoder", "ja-encoder.onnx", "ja-head.onnx"),
+            *encoding("ja"),
             trained("ja", "ranker", "tournaments.json", "ja-classic.json", "ja-full.json"),
             Stage("ja-usage", "ja", [usage_weights.FILE], self._usage),
             Stage("hi-parser", "hi", ["models/hi-parser.onnx"], self._hindi_parser),
             trained("hi", "classifier", "hi-classifier.npz"),
-            raw("hi"),
-            trained("hi", "encoder", "hi-encoder.onnx", "hi-head.onnx"),
+            *encoding("hi"),
             trained("hi", "ranker", "hi-classic.json", "hi-full.json"),
         ]
 
@@ -119,7 +122,8 @@ class Rebuild:
     def _train_part(self, lang: str, part: str) -> None:
         def run(training: Training) -> None:
             training.train, training.dev = self.sources.splits(lang)
-            training.encoder_plan = self.plan._replace(raw=[self.out / _raw_file(lang)])
+            if self.plan:
+                training.encoder_plan = self.plan._replace(raw=[self.out / _raw_file(lang)])
             getattr(training, part)()
 
         self._train(self.folder, run)
@@ -162,6 +166,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("out", metavar="OUT", type=Path)
     parser.add_argument("--install", action="store_true", help="at the end, put the files into the package")
     parser.add_argument("--labels", metavar="DIR", type=Path, default=LABELS, help="in place of the project's")
+    parser.add_argument("--new-encoders", action="store_true", help="distil one for each language; it needs a GPU")
     parser.add_argument("--pretrained", metavar="NAME", default=STUDENT, help="the student, or its folder")
     parser.add_argument("--teacher", metavar="NAME", default=TEACHER, help="the teacher, or its folder")
     parser.add_argument("--epochs", metavar="N", type=int, help="for every network, in place of its own number")
@@ -170,7 +175,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         corpora = sources.Sources(options.sources, options.labels)
         corpora.check(*raw_text.FILES.values())
-        plan = EncoderPlan(options.pretrained, LAYERS, options.teacher)
+        plan = EncoderPlan(options.pretrained, LAYERS, options.teacher) if options.new_encoders else None
         rebuild = Rebuild(corpora, _opened(options.out), plan, options.epochs, options.jobs)
         rebuild.run()
         if options.install:

@@ -208,7 +208,7 @@ def rebuilding(tmp_path_factory, pretrained):
     """The arguments of scripts/rebuild.py."""
     root = tmp_path_factory.mktemp("rebuild")
     sources = write_sources(root / "sources")
-    options = "--labels", sources / "labels", "--pretrained", pretrained, "--teacher", pretrained
+    options = "--labels", sources / "labels", "--new-encoders", "--pretrained", pretrained, "--teacher", pretrained
     return [*map(str, (sources, root / "kb", *options, "--epochs", 20, "--jobs", 1))]
 
 
@@ -224,7 +224,7 @@ def written(folder):
 
 
 @trainers
-def test_one_script_rebuilds_all_that_ships(tiny, rebuilding, tmp_path, monkeypatch):
+def test_one_script_makes_every_model_from_nothing(tiny, rebuilding, tmp_path, monkeypatch):
     before = written(tiny)
     (tmp_path / "models").mkdir()
     monkeypatch.setattr(rebuild, "SHIPPED", tmp_path)
@@ -240,7 +240,20 @@ def test_one_script_rebuilds_all_that_ships(tiny, rebuilding, tmp_path, monkeypa
             answer(result, "読んだ", "wo"),
             answer(resolver.resolve(MOHAN), "उसने", "direct"),
         ] == ["reader", "本", "मोहन"]
-    assert written(tmp_path).keys() == {name for name in written(SHIPPED) if name.startswith("models/")}
+
+
+@trainers
+def test_by_default_the_rebuilt_heads_stand_on_the_shipped_encoder(tiny, rebuilding, tmp_path, monkeypatch):
+    kb, package = tiny.copy(tmp_path / "kb"), tmp_path / "package"
+    (package / "models").mkdir(parents=True)
+    install = rebuild.Rebuild.install
+    monkeypatch.setattr(rebuild.Rebuild, "install", lambda self, _: install(self, package))
+    rebuild.main([rebuilding[0], str(kb), *(each for each in rebuilding[2:] if each != "--new-encoders"), "--install"])
+    shipped = {name for name in written(SHIPPED) if name.startswith("models/")}
+    assert written(package).keys() == shipped - {"models/encoder.onnx"}
+    resolver = Resolver(kb=package)
+    assert answer(resolver.resolve(TARO), "読んだ", "ga") == "reader"
+    assert answer(resolver.resolve(MOHAN), "उसने", "direct") == "मोहन"
 
 
 @trainers

@@ -26,6 +26,7 @@ class Part(StrEnum):
     PROPERTY = "property"
     CLASSIFIER = "classifier"
     ENCODER = "encoder"
+    HEAD = "head"
     RANKER = "ranker"
     CORRECTIONS = "corrections"
 

@@ -1,6 +1,6 @@
 """What a language gives the discourse stage."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from kosoado.core.arrays import is_any_of
 from kosoado.core.columns import Column
 from kosoado.core.document import Document
 from kosoado.core.findings import Span
-from kosoado.core.terms import PARTIES
+from kosoado.core.terms import PARTIES, Role
 from kosoado.phrases.pairs import Found, Pairs
 from kosoado.phrases.table import Table
 
@@ -96,6 +96,14 @@ def linked_referents(table: Table, anaphors: np.ndarray, antecedents: np.ndarray
     return names[chains_of(len(names), anaphors, antecedents)]
 
 
+class Correspondent(NamedTuple):
+    """The writer or the reader of a letter."""
+
+    role: Role
+    row: int
+    company: int  # the phrase that names theirs, or -1
+
+
 class Conventions(NamedTuple):
     # From the first pass's likely links: a guess at the entities, for ranking the direct links.
     referents: Callable[[Table, np.ndarray, np.ndarray], np.ndarray] = linked_referents
@@ -107,3 +115,4 @@ class Conventions(NamedTuple):
     bare_name: Callable[[str], str] = str  # without its honorific
     side_name: Callable[[str, str], str] = lambda _, label: label  # from a side and its speaker's label
     agrees: Callable[[Document, Span, Span], bool] = lambda *_: True  # a pronoun, with its entity's name
+    correspondents: Callable[[Table], Iterable[Correspondent]] = lambda _: ()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from kosoado.core.arrays import of
 from kosoado.core.document import Document
 from kosoado.core.findings import Entity, Link, Span
 from kosoado.core.prose import Prose
@@ -24,6 +25,9 @@ class Namer:
         self._aliased = set(table.rows[has_aliases(table)].tolist())
         self._size, self._leans = len(table.rows), self._mentions.leans.tolist()
         self._types, self._facts = self._mentions.type.tolist(), self._mentions.facts.tolist()
+        is_definition = table.flag("first_sentence") & of(table.main_predicate, table.is_noun)
+        is_defined = is_definition & table.is_topic & (table.parent == table.main_predicate) & ~self._mentions.leans
+        self._defined = set(table.rows[is_defined].tolist())
         self._leaning: set[int] = set()  # the spans that name an entity only for want of a better
 
     def entity(
@@ -57,8 +61,10 @@ class Namer:
         return own if is_whole and own != self._conventions.bare_name(written) else written
 
     def _most_telling(self, nodes: Sequence[int], span_of: Callable[[int], Span]) -> int:
-        """A name if it has one; of those, the first full form of what the text calls it most often."""
+        """What the text opens by defining; or a name, and of those the first full form of the commonest."""
         table, mentions = self._table, self._mentions
+        if defined := self._defined.intersection(nodes):
+            return min(defined)
         texts = [self._conventions.bare_name(span_of(node).prose) for node in nodes]
         first = dict(zip(texts[::-1], nodes[::-1], strict=True))
         if len(first) == 1:
@@ -81,8 +87,14 @@ class Namer:
         standings = {text: standing(text) for text in first}
         best = max(standings.values())
         forms = sorted((text for text in first if standings[text] == best), key=first.__getitem__)[:_MOST_FORMS]
-        usual = max(forms, key=lambda text: sum(counts[other] for other in forms if is_shortened(other, text)))
-        return first[usual]
+
+        def uses(full: str) -> int:
+            """A text shortens what it has said, so a later, longer form (バンド内) is another word, or a person's."""
+            name = mentions.name(first[full] % self._size)
+            shorter = forms if name and name.kind == "person" else forms[forms.index(full) :]
+            return sum(counts[other] for other in shorter if is_shortened(other, full))
+
+        return first[max(forms, key=uses)]
 
     def _type(self, rows: list[int], speaks: bool) -> str:
         if listed := next(filter(None, (self._table.traits[row].term_type for row in rows)), None):

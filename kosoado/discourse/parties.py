@@ -39,11 +39,13 @@ class Parties:
         nodes, leans = self._nodes, self._entities.mentions.leans
         members = sorted(self._entities.members(root), key=nodes.in_order)
         phrases = [node for node in members if not nodes.is_label(node)]
+        labels = members[: len(members) - len(phrases)]
+        nouns = [node for node in phrases if node >= nodes.size or not leans[node]]
         return _Said(
-            members[: len(members) - len(phrases)],
-            [node for node in phrases if node >= nodes.size or not leans[node]],
+            labels,
+            nouns,
             [node for node in phrases if node < nodes.size and self._table.party[node] and self._is_told(node)],
-            members[0] if members else None,
+            next(iter(labels or nouns or members), None),
         )
 
     def _is_told(self, row: int) -> bool:

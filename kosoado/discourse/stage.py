@@ -26,7 +26,7 @@ from kosoado.scoring.reading import Reading
 from kosoado.scoring.settings import Settings
 from kosoado.scoring.tournament import TYPES
 
-_REPEATED = 0.6  # how often a repeated name that the models left alone is the same entity
+_REPEATED = 0.6  # the score of a repeated name that the models left alone
 _SURE_ENOUGH = 0.5  # of a party, for a noun that is linked to it to bring its whole entity along
 
 
@@ -133,9 +133,8 @@ class Discourse:
                     table.voices.closes[shortlist.anaphor[spoken]].tolist(), reasons, strict=True
                 )
             yield chosen
-        self._utterances.decide(
-            odds, joiner.party_words.keys() - {each.anaphor for each in self.decisions}, self.decisions
-        )
+        linked = {each.anaphor for each in self.decisions}
+        self._utterances.decide(odds, joiner.party_words.keys() - linked, self.decisions)
 
     def _settle(self, joiner: Joiner) -> None:
         """Joins what waited for the parties, and makes the direct links final."""

@@ -10,7 +10,7 @@ from kosoado.discourse.decisions import BY_LABEL
 from kosoado.discourse.entities import Entities
 from kosoado.phrases.table import Table
 
-_BY_NAME, _BY_ORDER = 0.8, 0.7  # how often the one who is called, or who speaks next to them, is the one addressed
+_BY_NAME, _BY_ORDER = 0.8, 0.7  # the scores of an addressee who is called, or who speaks next to them
 
 
 class Party(NamedTuple):

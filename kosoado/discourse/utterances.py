@@ -16,6 +16,7 @@ from kosoado.phrases.table import Table
 
 _GUESS, _DOUBT = 0.7, 0.3  # the weight of a guess from the frame alone, and of its being nobody that is known
 _STRANGER = 0.3  # the models say "someone" where they are lost, and the conversation may know better
+_BY_CONVENTION = 0.9  # that a letter's salutation or signature names a party
 _LEAST_ADDRESSEE = 0.2
 _NEGLIGIBLE = 0.002
 
@@ -35,6 +36,9 @@ class Utterances:
         ]
         self.spoken: dict[int, int] = {}  # the quotations that are speech, each with its document
         self.sides: dict[tuple[int, str], int] = {}  # by a party's node and the kind of side
+        for role, row, company in conventions.correspondents(table):
+            self.parties[table.document[row]][role] = Party(row, _BY_CONVENTION)
+            self.sides |= {(entities.find(row), "company"): company} if company >= 0 else {}
 
     def _unknown(self, score: float = 1) -> Party:
         return Party(self._entities.unsaid(), score)

@@ -30,18 +30,19 @@ class Encoder:
     def __init__(self, body: Path, style: EncoderStyle, threads: int) -> None:
         self._body = open_session(body, threads)
         tables = json.loads(self._body.get_modelmeta().custom_metadata_map["tables"])
-        self._passages = Passages(tables["vocabulary"], style)
+        self.vocabulary = tables["vocabulary"]
+        self._passages = Passages(self.vocabulary, style)
 
     def encode(self, documents: Sequence[Document], head: Head) -> Encoding:
         sizes = [sum(len(sentence.phrases) for sentence in document.sentences) for document in documents]
         encoding = Encoding(sum(sizes), head.relations)
         for document, first_row in zip(documents, np.cumsum([0, *sizes]), strict=False):
             for passage in self._passages.of(document).parts(_SUBWORDS_A_PASSAGE):
-                (output,) = head.session.run(None, {"phrases": self._pooled(passage), "tags": passage.tags})
+                (output,) = head.session.run(None, {"phrases": self.pooled(passage), "tags": passage.tags})
                 encoding.add(first_row + passage.rows, passage.positions, output)
         return encoding
 
-    def _pooled(self, passage: Passage) -> np.ndarray:
+    def pooled(self, passage: Passage) -> np.ndarray:
         """Each phrase's mean state, and its head's."""
         # Each window runs alone: dynamic quantisation scales by all its input, so a batch would change the result.
         parts = []

@@ -10,7 +10,7 @@ import torch
 
 from kosoado.core.terms import SPECIALS, Exophor
 from kosoado.models.layout import CLASSES
-from kosoado.training.encoder_network import Network
+from kosoado.training.encoder_network import Body, Network
 from kosoado.training.fitting import DEVICE, fit, half_precision
 from kosoado.training.lesson_batches import IMPOSSIBLE, Batch, class_scores, in_batches, log_probabilities, pair_scores
 from kosoado.training.lessons import Lesson
@@ -44,12 +44,9 @@ class Schedule(NamedTuple):
     decay: float = 1  # of the rate, from each layer to the one under it
 
     def groups(self, network: Network) -> list[dict[str, Any]]:
-        body = network.body
-        parts = [[*layer.parameters()] for layer in reversed(body.layers)]
-        parts.append([body.subwords, body.positions, *body.norm.parameters()])
         groups = [
             {"params": own, "lr": self.rate * self.decay**depth, "weight_decay": 0.01}
-            for depth, own in enumerate(parts)
+            for depth, own in enumerate(network.body.tiers())
         ]
         return [*groups, {"params": [*network.head.parameters()], "lr": self.head_rate, "weight_decay": 0.05}]
 
@@ -110,6 +107,7 @@ class Teacher:
 def distil(student: Network, teacher: Teacher, schedule: Schedule, checkpoint: Path | None = None) -> None:
     """The student learns the teacher's probabilities and states on all the text, and the labels where there are any."""
     widen = torch.nn.Linear(student.head.output.in_features, teacher.output.in_features)
+    assert isinstance(student.body, Body)
     student.body.dropout = student.head.dropout = 0  # the teacher's answers on so much text leave little to overfit
     weights = torch.tensor(
         [_RARE_WEIGHT if each in _RARE else 1 for each in teacher.batches[0].relations], device=DEVICE

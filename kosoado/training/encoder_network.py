@@ -6,6 +6,7 @@ from copy import deepcopy
 import torch
 from torch import nn
 
+from kosoado.models.encoder import Encoder
 from kosoado.models.layout import ALL_TAG_ROWS, BIASES, CLASS_BOUNDS, OVERLAP, PAIR_WIDTH, POSITIONS, WINDOW
 from kosoado.models.subwords import Vocabulary
 from kosoado.training.fitting import dropout
@@ -65,6 +66,11 @@ class Body(nn.Module):
         means = sums / batch.sizes.clamp(min=1).view(-1, 1)
         return torch.cat([means, states.index_select(0, batch.heads.flatten())], 1).unflatten(0, batch.sizes.shape)
 
+    def tiers(self) -> list[list[nn.Parameter]]:
+        """The weights, from the top layer down to the tables."""
+        tables = [self.subwords, self.positions, *self.norm.parameters()]
+        return [*([*layer.parameters()] for layer in reversed(self.layers)), tables]
+
     def freeze_lowest(self, share: float) -> None:
         """With the tables under them."""
         self.requires_grad_(False)
@@ -74,6 +80,24 @@ class Body(nn.Module):
         """Evenly spaced, with the first and the last."""
         kept = torch.linspace(0, len(self.layers) - 1, min(count, len(self.layers))).round().long().tolist()
         self.layers = nn.ModuleList(self.layers[index] for index in kept)
+
+
+class FrozenBody(nn.Module):
+    """An encoder as it resolves, with each lesson's states kept: about 1.4 kB a subword."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.vocabulary, self._encoder, self._states = encoder.vocabulary, encoder, dict[int, torch.Tensor]()
+
+    def forward(self, batch: Batch) -> torch.Tensor:
+        for lesson in batch.lessons:
+            if id(lesson) not in self._states:
+                self._states[id(lesson)] = torch.tensor(self._encoder.pooled(lesson.passage)).half()
+        states = [self._states[id(lesson)] for lesson in batch.lessons]
+        return nn.utils.rnn.pad_sequence(states, batch_first=True).to(batch.sizes.device).float()
+
+    def tiers(self) -> list[list[nn.Parameter]]:
+        return []
 
 
 class Head(nn.Module):
@@ -115,7 +139,7 @@ class Head(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, body: Body, head: Head) -> None:
+    def __init__(self, body: Body | FrozenBody, head: Head) -> None:
         super().__init__()
         self.body, self.head = body, head
 

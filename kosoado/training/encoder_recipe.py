@@ -13,18 +13,19 @@ from kosoado.core.document import Document
 from kosoado.documents import read_documents
 from kosoado.language import Language
 from kosoado.models.passages import Passages
+from kosoado.models.subwords import Vocabulary
 from kosoado.resolver import pending
 from kosoado.scoring.trained import Models
 from kosoado.training import encoder_files as files
 from kosoado.training.batches import Labelled
 from kosoado.training.encoder import Course, Schedule, Teacher, distil, fine_tune
-from kosoado.training.encoder_network import Body, Head, Network
+from kosoado.training.encoder_network import Body, FrozenBody, Head, Network
 from kosoado.training.encoder_plan import EncoderPlan
 from kosoado.training.fitting import DEVICE
 from kosoado.training.lesson_batches import Batch
 from kosoado.training.lessons import Lesson, Masker, lessons_of
 from kosoado.training.pretrained import pretrained_body
-from kosoado.training.quantising import quantise
+from kosoado.training.quantising import Quantised, quantise
 
 _LABELLED, _RAW = 1700, 1000  # subwords in a lesson
 _MASKED_LABELLED, _MASKED_RAW = 0.1, 0.06  # the share of lessons that come again with invented words
@@ -34,6 +35,7 @@ _SAMPLES = 60  # lessons from which the quantisation is set
 _BATCH = 4000 if DEVICE.type == "cuda" else 800
 _ADJUSTING, _FROM_NOTHING = Schedule(3, _BATCH, 6e-5, 5e-4, 0.93), Schedule(6, _BATCH, 2e-4, 2e-3, 0.93)
 _TEACHING, _DISTILLING = Schedule(6, _BATCH, 5e-5, 1e-3, 0.95), Schedule(8, 6 * _BATCH, 4e-4, 1.6e-3)
+_NEW_HEAD, _ADJUSTING_HEAD = Schedule(5, 2000, 0, 1e-3), Schedule(2, 2000, 0, 7e-4)
 type Writer = Callable[[Path], None]
 
 
@@ -44,11 +46,11 @@ def trained_files(
     torch.manual_seed(0)
     profile = language.profile
     if plan.is_new:
-        network = _new(pretrained_body(plan.pretrained, profile.encoder.uses), profile.relations)
+        network = _new(body := pretrained_body(plan.pretrained, profile.encoder.uses), profile.relations)
     else:
-        head = files.read_head(models.head_path(profile.code), profile.relations)
-        network = Network(files.read_body(models.encoder_path(profile.code)), head)
-    course = _course(network.body, language, train, dev, _raw_documents(plan.raw, language, models))
+        body = files.read_body(models.encoder_path(profile.code))
+        network = Network(body, files.read_head(models.head_path(profile.code), profile.relations))
+    course = _course(body.vocabulary, language, train, dev, _raw_documents(plan.raw, language, models))
     if not course.labelled:
         return None
     # A checkpoint is resumed only by the run that made it.
@@ -60,26 +62,44 @@ def trained_files(
         ), models.knowledge.folder.path / f"{run}-{name}.pt"
 
     if plan.teacher:
-        large = _new(pretrained_body(plan.teacher, profile.encoder.uses, like=network.body), profile.relations)
-        large.body.window = _TEACHERS_WINDOW
+        large_body = pretrained_body(plan.teacher, profile.encoder.uses, like=body)
+        large_body.window, large = _TEACHERS_WINDOW, _new(large_body, profile.relations)
         fine_tune(large, course, *stage("teacher", _TEACHING))
         teacher = Teacher(large, course, _DISTILLING.subwords, repeats=2)
         # A student that loses layers after it has learnt does better than one that never had them.
-        for layers in sorted({len(network.body.layers), min(plan.layers, len(network.body.layers))}, reverse=True):
-            network.body.keep_layers(layers)
+        for layers in sorted({len(body.layers), min(plan.layers, len(body.layers))}, reverse=True):
+            body.keep_layers(layers)
             distil(network, teacher, *stage(f"student-{layers}", _DISTILLING))
     else:
-        network.body.keep_layers(plan.layers if plan.is_new else len(network.body.layers))
-        network.body.freeze_lowest(_FROZEN)
+        body.keep_layers(plan.layers if plan.is_new else len(body.layers))
+        body.freeze_lowest(_FROZEN)
         fine_tune(network, course, *stage("encoder", _FROM_NOTHING if plan.is_new else _ADJUSTING))
-    return writers_of(network, course)
+    quantised = _quantised(network, course)
+    return partial(files.write_body, body, quantised), partial(files.write_head, network.head, quantised)
 
 
-def writers_of(network: Network, course: Course) -> tuple[Writer, Writer]:
+def trained_head(
+    plan: EncoderPlan, language: Language, models: Models, train: Sequence[Labelled], dev: Sequence[Labelled]
+) -> Writer | None:
+    """Over the encoder as it is, which then reads each text only once."""
+    torch.manual_seed(0)
+    profile, body = language.profile, FrozenBody(models.encoder(language.profile))
+    head = files.read_head(models.head_path(profile.code), profile.relations)
+    if plan.is_new:
+        head = Head(head.project.in_features // 2, len(profile.relations))
+    course = _course(body.vocabulary, language, train, dev, ())
+    if not course.labelled:
+        return None
+    schedule = _NEW_HEAD if plan.is_new else _ADJUSTING_HEAD
+    fine_tune(network := Network(body, head), course, schedule._replace(epochs=plan.epochs or schedule.epochs))
+    return partial(files.write_head, head, _quantised(network, course))
+
+
+def _quantised(network: Network, course: Course) -> dict[torch.nn.Module, Quantised]:
     samples = Batch(course.labelled[:: len(course.labelled) // _SAMPLES + 1], course.relations, course.looks_ahead)
     quantised = quantise(network.eval(), lambda: network.head.output(network(samples)[samples.is_phrase]))
     network.cpu()
-    return partial(files.write_body, network.body, quantised), partial(files.write_head, network.head, quantised)
+    return quantised
 
 
 def _new(body: Body, relations: Sequence[str]) -> Network:
@@ -94,10 +114,14 @@ def _raw_documents(paths: Sequence[Path], language: Language, models: Models) ->
 
 
 def _course(
-    body: Body, language: Language, train: Sequence[Labelled], dev: Sequence[Labelled], raw: Iterable[Document]
+    vocabulary: Vocabulary,
+    language: Language,
+    train: Sequence[Labelled],
+    dev: Sequence[Labelled],
+    raw: Iterable[Document],
 ) -> Course:
-    profile, masker = language.profile, Masker(body.vocabulary)
-    passages = Passages(body.vocabulary, profile.encoder)
+    profile, masker = language.profile, Masker(vocabulary)
+    passages = Passages(vocabulary, profile.encoder)
 
     def labelled(items: Sequence[Labelled]) -> list[Lesson]:
         lessons = (

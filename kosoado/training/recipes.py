@@ -160,11 +160,19 @@ class Training:
             plan = self.encoder_plan._replace(epochs=self.epochs, is_new=self.from_scratch)
             if writers := trained_files(plan, language, self._models(), train, dev):
                 self._write(f"{language.code}-encoder.onnx", writers[0])
-                fitted_on = HEAD_LAYOUT | {
-                    "relations": language.profile.relations,
-                    "encoder": hash_of(self.written[-1]),
-                }
-                self._write(f"{language.code}-head.onnx", writers[1], **fitted_on)
+                self._write_head(language, writers[1], self.written[-1])
+
+    def head(self) -> None:
+        from kosoado.training.encoder_recipe import trained_head
+
+        for language, train, _, dev in self._splits(*LABELS):
+            plan, models = EncoderPlan(epochs=self.epochs, is_new=self.from_scratch), self._models()
+            if writer := trained_head(plan, language, models, train, dev):
+                self._write_head(language, writer, models.encoder_path(language.code))
+
+    def _write_head(self, language: Language, write: Callable[[Path], object], encoder: Path) -> None:
+        fitted_on = HEAD_LAYOUT | {"relations": language.profile.relations, "encoder": hash_of(encoder)}
+        self._write(f"{language.code}-head.onnx", write, **fitted_on)
 
     def ranker(self) -> None:
         for language, train, held_out, dev in self._splits(*LABELS):

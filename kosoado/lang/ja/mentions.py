@@ -146,9 +146,7 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
     head = traits.word[-1:] if traits.category == "動物" else traits.word
     if traits.numeral:
         return Name("number", unicodedata.normalize("NFKC", traits.word).translate(_DIGITS))
-    if traits.category == "人" and not head.endswith(
-        "長"
-    ):  # 男性 and 無職 can describe one person
+    if traits.category == "人" and not head.endswith("長"):  # 男性 and 無職 can describe one person
         return None
     modifier = text.rpartition(head)[0]
     return Name(f"kind of {head}", modifier) if modifier.strip("おご御") else None

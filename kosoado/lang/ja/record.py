@@ -8,7 +8,7 @@ from kosoado.core.document import Document
 from kosoado.core.findings import Span
 from kosoado.discourse.conventions import Conventions
 from kosoado.knowledge.counting import Framing
-from kosoado.lang.ja import edits, events, fillers, frames, mentions, script, tags, treebank
+from kosoado.lang.ja import edits, events, fillers, frames, letters, mentions, script, tags, treebank
 from kosoado.lang.ja.grammar import GRAMMAR
 from kosoado.lang.ja.lists import CASE_PARTICLES, LETTERS, LISTS
 from kosoado.lang.ja.ranker import JapaneseRanker
@@ -73,6 +73,7 @@ JAPANESE = Language(
         side_name=lambda side, label: LISTS["sides"][side].format(label),
         agrees=_agrees,
         bare_name=script.bare_name,
+        correspondents=letters.correspondents,
     ),
     Wording(
         edits.edits_of,

@@ -47,9 +47,11 @@ class JapaneseTable(Table):
 
     @cached_property
     def conjunct(self) -> np.ndarray:
-        return np.where(
-            self.is_parallel & self.is_noun & of(self.parent, self.is_noun) & ~self.is_verbal, self.parent, -1
-        )
+        is_listed = self.is_parallel & self.is_noun & of(self.parent, self.is_noun) & ~self.is_verbal
+        is_person = self["name"].isin("person") | self["subpos"].isin("人名")
+        is_role = ~self.flag("ending") & ~is_person & of(self.parent, is_person)  # 主将、山田
+        is_alias = self["ending"].isin(*LISTS.words("alias_connectives")) & self.flag("first_sentence")
+        return np.where(is_listed & ~is_role & ~(is_alias & of(self.parent, self.is_topic)), self.parent, -1)
 
     @cached_property
     def compound(self) -> Column:
@@ -70,7 +72,15 @@ class JapaneseTable(Table):
     def party(self) -> np.ndarray:
         sides = self.compound.map(lambda text: _SIDES.get(text, 0)) * self.is_whole
         is_suffix = self.compound.map(lambda text: len(text) > 1 and text.endswith("君"), bool)  # 山田君
-        return np.where(sides > 0, sides, super().party * ~is_suffix)
+        return np.where(sides > 0, sides, np.where(self._is_narrators_jibun(), 1, super().party * ~is_suffix))
+
+    def _is_narrators_jibun(self) -> np.ndarray:
+        """自分 is "I" in a narration where it is a quarter of the people who open a sentence as its topic."""
+        is_told = self.voices.utterance == 0
+        opens = is_told & self["particle"].isin("は") & (self.opening == self.sentence_start) & self.flag("agent")
+        is_jibun = is_told & self["word"].isin("自分") & ~self.flag("suffix")
+        ours, all_topics = (np.bincount(self.document, mask)[self.document] for mask in (opens & is_jibun, opens))
+        return is_jibun & (ours >= 3) & (4 * ours >= all_topics)
 
     @cached_property
     def adjunct(self) -> np.ndarray:
