@@ -74,7 +74,8 @@ class Namer:
         def standing(text: str) -> tuple[bool, ...]:
             row = first[text] % self._size
             traits, name = table.traits[row], mentions.name(row)
-            is_proper = bool(table.phrases[row].name or (name and name.kind in ENTITY_TYPES))
+            is_proper = any(table.phrases[each].name for each in range(table.opening[row], row + 1))
+            is_proper |= bool(name and name.kind in ENTITY_TYPES)
             return (
                 not self._leans[row],
                 traits.noun,

@@ -46,7 +46,8 @@ def mentions_of(table: Table) -> Mentions:
     is_object = table["case"].isin("を", "に")
     has_seat = (table.is_subject | table["particle"].isin("は") | is_object) & ~table["pronoun"].isin("reflexive")
     has_seat &= of(table.parent, table["predicate_type"].isin("verb") & ~table["lemma"].isin(*_LINKING))
-    is_titled = table["name"].isin("person") & ~actors.is_whole(table) & of(table.next, _is_title(table))
+    goes_on = _is_title(table) | table["name"].isin("person")  # with a title, or a given name
+    is_titled = table["name"].isin("person") & ~actors.is_whole(table) & of(table.next, goes_on)
     is_joined = np.append(table.rows[is_titled], described := _described(table))
     alike = table.derived(actors.other_forms)[0]
     is_repeated, of_its_kind = table["name"].isin("person", "organization") & ~leans, table.derived(actors.of_its_kind)

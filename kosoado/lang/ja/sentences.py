@@ -56,7 +56,7 @@ _MASK = 0xF0000
 MASKED = re.compile("[\U000f0000-\U000ffffd]+")
 _ENDS_A_CLAUSE = re.compile(r"(?:[たるすいだねようんぞわくむぶつ]|かな)$")
 _ACADEMIC_STOP = re.compile(r"(?<![０-９Ａ-ｚ．])．(?!．)|(?<=[０-９Ａ-ｚ])．$|(?<![０-９])，|，(?![０-９]{3})")
-_PARENTHESES = re.compile(r"（(?:[^（）]|（[^（）]*）){0,300}）")
+_PARENTHESES = re.compile(r"（(?:[^（）]|（(?:[^（）]|（[^（）]*+）)*+）){0,300}）")  # three deep
 _QUOTATION = rf"(?:「[^「」]{{0,{_MAX_QUOTATION}}}」|『[^『』]{{0,{_MAX_QUOTATION}}}』|“[^“”]{{0,{_MAX_QUOTATION}}}”)"
 _CONTINUES = r"(?=[とをがはのにやでもへ、。]|って|など|から|より|まで|だ[。っとがろ])"
 _SENTENCE_END = re.compile(

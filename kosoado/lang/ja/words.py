@@ -123,6 +123,8 @@ def tag_of(word: Word) -> str:
 def retagged(word: Word, tag: str) -> Word:
     """The word under the parser's tag, which has seen more context than MeCab's."""
     pos, _, subpos = tag.partition("-")
+    if word.pos == "動詞" and word.form == "語幹" and pos != "名詞" and script_of(word.text) == "kanji":
+        pos, subpos = "名詞", "普通名詞"  # no verb stands without its ending: 済 is part of 百済
     if word.is_whole and (pos != "名詞" or subpos in ("数詞", "形式名詞", "副詞的名詞")):
         return word
     if (pos, subpos) == (word.pos, word.subpos) or (word.pos == "特殊") != (pos == "特殊"):
