@@ -8,7 +8,7 @@ from typing import Any
 from kosoado.core.batching import without_garbage_collection
 from kosoado.core.document import Place
 from kosoado.core.errors import check_probability
-from kosoado.core.findings import Findings, Link
+from kosoado.core.findings import Findings, Link, Span
 from kosoado.output import jsonl, tsv
 from kosoado.output.clauses import Argument, Clause
 from kosoado.output.formatting import Formatting, Wording
@@ -91,8 +91,11 @@ class Events:
             return None
         mention = link.antecedent
         start, end = (mention.start, mention.end) if mention else (None, None)
-        text = self._name(link) or (mention.prose if mention else str(link.exophor))
+        text = self._name(link) or (self._written(mention) if mention else str(link.exophor))
         return text, _span(start, end, link, link.entity, is_omitted=True)
+
+    def _written(self, mention: Span) -> str:
+        return mention.prose if mention.is_label else _unbracketed(self._result.document.written(mention.place))
 
     def _said(self, place: Place, argument: Argument) -> Filler:
         referent = self._referents.get(place[:2]) if argument.is_pointer else None
@@ -119,13 +122,14 @@ def _span(
 
 
 def _unbracketed(text: str) -> str:
-    """Without marks around the whole, or one whose partner is outside it."""
+    """Without marks around the whole, or one at its edge whose partner is outside it. One inside it is closed."""
     if closing := _BRACKETS.get(text[0]):
         closes = text.find(closing, 1)
         if closes in (-1, len(text) - 1):
             return text[1 : closes if closes > 0 else None].strip() or text
     is_stray = text[-1] in _OPENINGS and _OPENINGS[text[-1]] not in text[:-1]
-    return (text[:-1] or text) if is_stray else text
+    text = (text[:-1] or text) if is_stray else text
+    return text + "".join(_BRACKETS[mark] for mark in "『「" if text.count(mark) > text.count(_BRACKETS[mark]))
 
 
 def events_of(result: Findings, wording: Wording, options: Formatting) -> list[Event]:

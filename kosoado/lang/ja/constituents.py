@@ -1,10 +1,13 @@
 """The words of a whole Japanese noun phrase or clause."""
 
+from kosoado.lang.ja.predicates import follows_bare_noun
 from kosoado.lang.ja.tree import Tree
 
 
 def compound_head(tree: Tree, at: int) -> int:
     while tree.is_in_compound(at) and tree.phrases[at].relation != "P" and not tree.traits[at].particle:
+        if follows_bare_noun(tree.sentence, at + 1) and not tree.traits[at + 1].noun:
+            break
         at += 1
     return at
 
@@ -17,6 +20,11 @@ def first_phrase(tree: Tree, at: int, predicate: int = -1) -> int:
     if start <= predicate < at:
         start = next((child + 1 for child in tree.children[at] if child >= predicate), at)
     start = min(start, tree.bunsetsu_start(at))
+    if not any(each.bracket in ("close", "both") for each in tree.traits[start : at + 1]):
+        # The parser hangs a quotation's sentences on one another, and what precedes it on its first words.
+        for each in range(start, at):
+            start = each + 1 if tree.traits[each].punctuation == "stop" else start
+            start = each if tree.traits[each].bracket == "open" else start
     while start < at and tree.traits[start].pos in ("接続詞", "感動詞", "助詞"):
         start += 1
     return start
@@ -29,6 +37,8 @@ def last_word(tree: Tree, at: int) -> int:
     if not traits.noun or (traits.case and traits.form):
         particles = [each for each in range(last + 1, phrase.stop) if words[each].text == traits.case]
         last = particles[-1] - 1 if particles else last
+    if not (traits.noun or traits.case):  # 書けないのか
+        last = phrase.start + phrase.shape.predicate_last
     while last + 1 < phrase.stop and words[last + 1].subpos == "括弧終":
         last += 1
     return last

@@ -13,7 +13,7 @@ from kosoado.output.clauses import links_by_phrase
 from kosoado.output.formatting import Edit
 
 _SUBJECTS = ("ga", "ga2")
-_SURE_OF_PARTY = 0.85
+_SURE_OF_PARTY = 0.8
 _ORDER = {role: at for at, role in enumerate(PARTICLES)}
 
 
@@ -35,6 +35,8 @@ def edits_of(result: Findings, links: list[Link], words: Mapping[str, str | None
                 if source and (found := replacement(document, tree, link, fillers.of(link), source)):
                     yield fillers.edit(*found, link)
             elif link.role in PARTICLES and (index, link.entity) not in mentioned and _is_worth_saying(tree, link):
+                if _has_namesake(tree, fillers.of(link)):
+                    continue
                 theirs = attached.get(link.anaphor.place[:2], ())
                 hidden = {each.antecedent.place.phrase: str(each.role) for each in theirs if each.antecedent}
                 zeros += [link] * tree.can_take(link.anaphor.place.phrase, link.role, hidden)
@@ -45,14 +47,22 @@ def _is_worth_saying(tree: Placement, link: Link) -> bool:
     """Talk leaves its parties unsaid by nature, and the speaker is what a doubtful subject is taken for."""
     if not link.party or link.exophor:
         return True
-    return link.role in _SUBJECTS and tree.is_main(link.anaphor.place.phrase) and link.score >= _SURE_OF_PARTY
+    at = link.anaphor.place.phrase
+    may_be_of_another = tree.traits[at].tense == "past" and tree.traits[at].politeness != "humble"
+    return link.role in _SUBJECTS and tree.is_main(at) and link.score >= _SURE_OF_PARTY and not may_be_of_another
+
+
+def _has_namesake(tree: Placement, name: str) -> bool:
+    """俊綱 in the sentence is 橘俊綱 to a reader, even where the resolver has made two people of him."""
+    people = (phrase.shape.traits.word for phrase in tree.phrases if phrase.name == "person")
+    return any(len(word) > 1 and word in name for word in people)
 
 
 def _says_who(document: Document, mention: Place) -> bool:
-    """自分 does not, nor does a noun that says what someone is or becomes."""
+    """自分 does not, nor does a common noun that says what someone is or becomes, or that only modifies."""
     phrase = document.phrase_at(mention)
     traits = phrase.shape.traits
-    is_described = traits.case in ("と", "に") or not traits.particle or traits.predicate_type == "copula"
+    is_described = traits.case in ("と", "に", "の") or not traits.particle or traits.predicate_type == "copula"
     return traits.pronoun != "reflexive" and bool(traits.pronoun or phrase.name or not is_described)
 
 
@@ -70,10 +80,12 @@ def _insertions(tree: Placement, zeros: list[Link], fillers: Fillers) -> Iterato
             chosen[referent] = at, particle, link
             has_topic |= particle.startswith("は")
             subjects |= {at} if role in _SUBJECTS else set()
+    subject_at = {link.anaphor.start: at for at, _, link in chosen.values() if link.role in _SUBJECTS}
     # Of two that go in one place, the outer clause's comes first.
-    for at, particle, link in sorted(
+    for own, particle, link in sorted(
         chosen.values(), key=lambda each: (-each[2].anaphor.start, _ORDER[str(each[2].role)])
     ):
+        at = max(own, subject_at.get(link.anaphor.start, own))  # never before its own subject
         yield fillers.edit(at, at, fillers.of(link) + particle, link)
 
 

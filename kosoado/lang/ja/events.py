@@ -7,12 +7,13 @@ from kosoado.core.findings import Findings, Link
 from kosoado.lang.ja import lists
 from kosoado.lang.ja.agency import Agency
 from kosoado.lang.ja.constituents import compound_head, first_phrase, first_phrase_of_complement, last_word
-from kosoado.lang.ja.predicates import LISTS, Predicate, predicate_at
+from kosoado.lang.ja.predicates import LISTS, Predicate, follows_bare_noun, predicate_at
 from kosoado.lang.ja.tree import Tree
 from kosoado.output.clauses import Argument, Clause, links_by_phrase
 
 _CASES = lists.LISTS.classes("case_particles")
-_IDIOMS = LISTS.words("idioms")
+_IDIOMS, _TRANSITIVE = LISTS.words("idioms"), LISTS.words("transitive_verbs")
+_SETTINGS, _PLAIN_NOUNS = LISTS.words("settings"), ("普通名詞", "サ変名詞")
 type Arguments = dict[str, Argument]
 
 
@@ -20,6 +21,13 @@ def clauses_of(result: Findings, links: list[Link]) -> Iterator[Clause]:
     by_phrase = links_by_phrase(link for link in links if link.role)
     for index in range(len(result.document.sentences)):
         yield from _Clauses(result.document, index, by_phrase).in_order()
+
+
+def _is_at(argument: Argument, noun: Argument) -> bool:
+    """Whether it is that phrase, said or linked."""
+    mention = argument.link and argument.link.antecedent
+    place = argument.place or (mention.place if mention else None)
+    return place is not None and noun.place is not None and place[:2] == noun.place[:2]
 
 
 class _Clauses:
@@ -55,11 +63,12 @@ class _Clauses:
     def _clause(self, at: int, predicate: Predicate) -> Clause:
         tree, text = self._tree, predicate.text
         idiom = self._idiom(at, text)
-        own = range(at - 1 if idiom else tree.bunsetsu_start(at), predicate.last_phrase + 1)
+        opening = at if follows_bare_noun(tree.sentence, at) else tree.bunsetsu_start(at)
+        own = range(at - 1 if idiom else opening, predicate.last_phrase + 1)
         arguments = self._marked_arguments(own)
         self._add_linked_arguments(own, arguments)
-        if "ga" not in arguments and (head := self._modified_noun(own[-1], arguments)):
-            arguments["ga"] = head
+        is_transitive = (text.removesuffix("する") or text) in _TRANSITIVE
+        self._add_unmarked_arguments(own, arguments, is_transitive and "passive" not in predicate.grammar.voice)
         if idiom:
             arguments.pop(case := _CASES[tree.traits[at - 1].case], None)
             if case == "ga" and "ga2" in arguments:  # whoever 腹が立つ is said of
@@ -103,6 +112,8 @@ class _Clauses:
         if is_clause and traits.case == "と":  # which also means "if"
             is_quoted = traits.bracket in ("close", "both") or (child + 1 == predicate and not traits.punctuation)
             return "to" if is_quoted or traits.tense == "past" or traits.predicate_type == "copula" else None
+        if traits.word == "ところ" and traits.case == "を":  # 寝ていたところを襲われた
+            return "time"
         return None if is_clause and traits.case not in ("が", "を") else _CASES.get(traits.case)
 
     def _add_linked_arguments(self, own: range, arguments: Arguments) -> None:
@@ -124,15 +135,28 @@ class _Clauses:
                 arguments[link.role] = self._whole(place.phrase, own[-1], link) if is_said else Argument(None, link)
                 taken.add(place.phrase)
 
-    def _modified_noun(self, at: int, arguments: Arguments) -> Argument | None:
-        """A relative clause that has no other subject is about its noun, unless that only names a matter: 行く理由."""
-        tree, noun = self._tree, self._tree.phrases[at].parent
-        if not tree.modifies_noun(at):
-            return None
-        traits = tree.traits[noun]
-        is_matter = traits.category == "抽象物" or traits.predicate_type or tree.is_time(noun)
-        whole = None if is_matter else self._whole(noun, at)
-        return None if whole is None or any(each.place == whole.place for each in arguments.values()) else whole
+    def _add_unmarked_arguments(self, own: range, arguments: Arguments, takes_object: bool) -> None:
+        """A topic, a bare noun or a relative clause's noun that no link gave a role fills a slot that is still empty."""
+        tree, last = self._tree, own[-1]
+        nouns = [child for child in reversed(tree.children[own[0]]) if self._is_unmarked(child, own[0])]
+        nouns += [tree.phrases[last].parent] * tree.modifies_noun(last)
+        for at in nouns:
+            traits, whole = tree.traits[at], self._whole(at, last)
+            if tree.is_time(at) or any(_is_at(each, whole) for each in arguments.values()):
+                continue
+            is_actor = traits.agent or tree.phrases[at].name in ("person", "organization")
+            is_matter = at > last and (traits.category == "抽象物" or traits.predicate_type)  # 行く理由
+            is_setting = at > last and (traits.word in _SETTINGS or tree.phrases[at].name == "location")
+            if takes_object and not (is_actor or is_setting or "to" in arguments or "wo" in arguments):
+                arguments["wo"] = whole
+            elif not is_matter:
+                arguments.setdefault("ga", whole)
+
+    def _is_unmarked(self, child: int, predicate: int) -> bool:
+        traits = self._tree.traits[child]
+        is_bare = child + 1 == predicate and traits.subpos in _PLAIN_NOUNS and not (traits.ending or traits.punctuation)
+        is_bare = is_bare and not traits.numeral and self._tree.traits[predicate].predicate_type == "verb"
+        return is_bare or self._tree.is_bare_topic(child)
 
     def _whole(self, at: int, predicate: int = -1, link: Link | None = None) -> Argument:
         tree = self._tree

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Mapping
 
+from kosoado.core.document import Document, Place
 from kosoado.core.findings import Entity, Findings, Link
+from kosoado.core.wordlists import WordLists
 from kosoado.lang.ja import lists
-from kosoado.lang.ja.tree import is_pointing
+from kosoado.lang.ja.tree import Tree, is_pointing
 from kosoado.output.formatting import Edit
 
 _TITLE_MARKS = ("「」", "『』")
 _BRACKETS = (*_TITLE_MARKS, "“”", "（）", "()")
-_NO_NAME = re.compile(r"^[^\w「『]|[。！？]|[ぁ-ん]、")
+_NO_NAME = re.compile(r"^[^\w「『]|[。！？を]|[ぁ-ん]、")
 _LONGEST = 28
+_VAGUE = WordLists(__file__).words("vague_nouns")
 
 
 def stands_alone(result: Findings, entity: Entity) -> bool:
@@ -31,6 +34,21 @@ def stands_alone(result: Findings, entity: Entity) -> bool:
     is_cut = is_cut and len(traits.word) == 1 and span.place.first_word < phrases[at].start  # エスキモー土|人
     points = is_pointing(words, span.place.first_word) and not phrases[at].name
     return traits.noun and is_whole and not (is_empty or is_cut or points) and len(entity.name) <= _LONGEST
+
+
+def _owner(document: Document, noun: Place) -> str:
+    """The plain noun and の just before a common noun, if nothing modifies it in turn."""
+    tree = Tree(document.sentences[noun.sentence])
+    opening = tree.bunsetsu_start(noun.phrase)
+    if not opening or any(phrase.name for phrase in tree.phrases[opening : noun.phrase + 1]):
+        return ""
+    before, first = tree.traits[opening - 1], tree.bunsetsu_start(opening - 1)
+    is_plain = before.noun and before.ending == "の" and not (before.pronoun or before.bracket or before.punctuation)
+    is_own = opening <= tree.phrases[opening - 1].parent <= noun.phrase and tree.leftmost[opening - 1] >= first
+    is_relative = before.numeral or tree.is_time(opening - 1) or tree.is_pointing_compound(opening - 1)
+    if not (is_plain and is_own) or is_relative or before.subpos in lists.EMPTY_NOUNS:
+        return ""
+    return document.written(noun._replace(first_word=tree.phrases[first].start, last_word=noun.first_word - 1))
 
 
 def is_balanced(text: str) -> bool:
@@ -53,14 +71,17 @@ class Fillers:
         return self._names[link.entity] if link.takes_name else ""
 
     def _name(self, entity: Entity) -> str:
-        """A title keeps its marks."""
+        """A title keeps its marks, and a common noun the one that tells it from others: 取引先の部長."""
         if not stands_alone(self._result, entity):
             return ""
         if entity.named_by.is_label:
             return entity.name
         start, end = self._result.document.offsets(entity.named_by.place)
         marks = self._result.document.text[start - 1 : start] + self._result.document.text[end : end + 1]
-        return marks[0] + entity.name + marks[1] if marks in _TITLE_MARKS else entity.name
+        if marks in _TITLE_MARKS:
+            return marks[0] + entity.name + marks[1]
+        name = _owner(self._result.document, entity.named_by.place) + entity.name
+        return "" if name in _VAGUE else name
 
     def edit(self, start: int, end: int, text: str, link: Link) -> Edit:
         source = None if link.entity is None else self._result.entities[link.entity].named_by

@@ -63,7 +63,8 @@ class Placement(Tree):
         traits = self.traits[index]
         is_manner = traits.predicate_type == "adjective" or (traits.pos == "副詞" and not traits.topic)
         is_serial = traits.predicate_type == "verb" and not self.children[index] and not traits.particle  # 持って行く
-        return not traits.punctuation and (traits.case in _CLOSER[role] or is_manner or is_serial)
+        is_doer = traits.case == "が" and (traits.agent or bool(traits.pronoun))
+        return not (traits.punctuation or is_doer) and (traits.case in _CLOSER[role] or is_manner or is_serial)
 
     def _closes(self, opening: int) -> int:
         closings = (at for at in range(opening, len(self.traits)) if self.traits[at].bracket in ("close", "both"))
@@ -107,7 +108,8 @@ class Placement(Tree):
         if any(self._is_unreported_topic(at, predicate) for at in between):
             return ""
         meets_subject = any(map(self.is_subject, between))
-        if has_topic or not self.runs_on(predicate) or any(map(self.is_bare_topic, self.children[predicate])):
+        has_topic |= any(self.is_bare_topic(at) and self.traits[at].particle != "も" for at in self.children[predicate])
+        if has_topic or not self.runs_on(predicate):
             return "" if role == "ga2" or meets_subject else "が"
         return "は、" if (meets_subject and role == "ga") or len(between) > _FAR else "は"
 

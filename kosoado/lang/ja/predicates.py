@@ -13,6 +13,7 @@ from kosoado.output.clauses import Grammar
 LISTS = WordLists(__file__)
 _AUXILIARIES, _CHANGES, _POLITE_VERBS = map(LISTS.words, ("auxiliaries", "changes_of_state", "polite_verbs"))
 _NOT_POTENTIAL, _SPELLINGS = LISTS.words("not_potential"), LISTS.classes("spellings")
+_WHOLE_VERBS = LISTS.words("whole_verbs")
 _PREFIXES = lists.LISTS.words("honorific_prefixes")
 _FURTHEST = 3  # phrases that an ending can run on into
 type Words = tuple[Word, ...]
@@ -52,10 +53,17 @@ def predicate_at(document: Document, index: int, at: int, *, is_action: bool = F
     while more := _runs_on(sentence, ending, last_phrase):
         ending, last_phrase = _spaced(ending, *more), last_phrase + len(more)
     is_alone = phrase.opens_bunsetsu or (phrase.shape.traits.noun and stem.first == stem.stop)  # 東京|生まれ
+    is_alone |= follows_bare_noun(sentence, at)
     first = phrase.start + stem.first if is_alone else _compound_start(sentence, at)
     stop = phrase.start + stem.stop
     written = document.written(Place(index, at, first, stop - 1)) if first < stop else ""
     return Predicate(written + stem.last, _grammar(ending), last_phrase)
+
+
+def follows_bare_noun(sentence: Sentence, at: int) -> bool:
+    """Talk drops particles, and the parser then takes 服|着る for one word."""
+    phrase, before = sentence.phrases[at], sentence.phrases[at - 1].shape.traits
+    return not phrase.opens_bunsetsu and before.noun and sentence.words[phrase.start].pos == "動詞"
 
 
 def _compound_start(sentence: Sentence, at: int) -> int:
@@ -77,6 +85,8 @@ def _stem(words: Words, first: int, is_action: bool) -> Stem:
     word, rest = words[last], [each for each in words[last + 1 :] if each.pos != "特殊" or each.text == "？"]
     is_light = bool(rest) and rest[0].lemma in lists.LIGHT_VERBS
     ending = _tokens(rest)
+    if word.conjugation == "母音動詞" and ending.startswith("れる"):  # 見れる can only be a potential
+        ending = ending.replace("れる", "できる", 1)
     if is_set and (is_light or is_action):
         return Stem(first, last + 1, "する", ending)
     if not (word.conjugation or (word.form and (is_action or (is_polite and is_light)))):
@@ -98,6 +108,8 @@ def _is_lexical(word: Word, following: Word) -> bool:
         return False
     if not word.conjugation:
         return following.lemma not in _AUXILIARIES or not following.conjugation
+    if word.text + following.lemma in _WHOLE_VERBS:
+        return True
     if word.form == "語幹" and following.lemma == "れる":  # MeCab reads 壊れて as 壊 and a passive
         return True
     if "形容詞" in word.conjugation and following.lemma in _CHANGES:
@@ -115,6 +127,10 @@ def _form(word: Word) -> str:
 def _token(word: Word) -> str:
     if word.lemma == "そうだ" and word.pos == "助動詞":  # 降るそうだ, and not 降りそうだ
         return "伝聞"
+    if word.text == "なくちゃ":
+        return "ない きゃ"
+    if word.text == "ない" and word.pos == "接尾辞":  # MeCab also files it under a verb なう
+        return "ない"
     lemma, form = _SPELLINGS.get(word.lemma, word.lemma), _form(word)
     return lemma if form == lemma else f"{lemma} {form}".strip()
 

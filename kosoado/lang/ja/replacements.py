@@ -39,7 +39,7 @@ def replacement(document: Document, tree: Tree, link: Link, name: str, source: S
         is_fixed = traits.subpos in lists.EMPTY_NOUNS or document.text.startswith(_FIXED, opening)
         is_fixed |= tree.is_what_one_becomes(place.phrase)  # in その師となった, その is "his"
         return None if is_fixed or tree.sentence.ends[word] != start else (opening, end, name)
-    forms = (name, source.prose)  # 山田社長 is short for 山田太郎社長, though his name is 山田太郎
+    forms = (name, name if source.is_label else document.written(source.place))  # 山田社長 is short for 山田太郎社長, though his name is 山田太郎
     return next(
         ((start, end, full) for full in forms if name in full and _is_short_for(tree, link, written, full)), None
     )
@@ -69,4 +69,15 @@ def _is_short_for(tree: Tree, link: Link, written: str, name: str) -> bool:
     if any(map(str.isdigit, name.replace(written, ""))) or name.removeprefix(written) in _KEPT_SUFFIXES:
         return False  # a date or a 内 is no more of the name
     is_whole = link.anaphor.place.first_word == tree.phrases[opening].start + tree.phrases[opening].shape.first
-    return is_whole and (is_shortened(short, name) or short.isascii())
+    return is_whole and _is_same_name(short, name, is_person=tree.phrases[at].name == "person")
+
+
+def _is_same_name(short: str, name: str, *, is_person: bool) -> bool:
+    """Words in front make another thing of a name (東日本), unless they are a person's surname."""
+    if short.isascii() and short not in name:  # initials
+        return True
+    if not is_shortened(short, name) or any(mark in name and mark not in short for mark in "、と"):
+        return False
+    if is_person:
+        return name.count(short) < 2 and (short[0] == name[0] or name.find(short[0]) > 1)
+    return short[0] == name[0] and not name.startswith(short + "・") and not name.endswith("・" + short)

@@ -5,7 +5,7 @@ from kosoado.lang.ja import lists
 from kosoado.lang.ja.predicates import LISTS
 
 _POSTPOSITIONS, _TIME_UNITS = LISTS.classes("postpositions"), LISTS.words("time_units")
-_TIME_NOUNS = LISTS.words("time_nouns")
+_TIME_NOUNS, _CONNECTIVES = LISTS.words("time_nouns"), LISTS.words("connectives")
 _SET_PHRASES = tuple(LISTS.words("set_phrases"))
 _PREFIXES, _PLAIN = map(lists.LISTS.words, ("pointing_prefixes", "not_pointing"))
 _POINTING = {word for kind in ("people", "bodies", "pairs") for word in lists.LISTS.words(f"pointing_{kind}")}
@@ -97,6 +97,10 @@ class Tree:
             or self.is_place_of_action(at)
         ):
             return False
+        if not is_root and traits.word + traits.ending in _CONNECTIVES and not self.children[at]:
+            return False
+        if traits.predicate_type == "copula" and traits.subpos in lists.EMPTY_NOUNS and self.children[at] == [at - 1]:
+            return False  # 書けるほうだ
         is_noun = traits.case in ("を", "が", "の") and traits.form in ("命令形", "基本連用形")  # 届けを
         if is_noun or (self.sentence.parenthetical and not self.has_argument(at)):  # which may be a name's reading
             return False
