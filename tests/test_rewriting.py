@@ -38,6 +38,7 @@ def rewritten(context, sentence, links):
         ("山田一郎氏が就任した。", "山田氏は若い。", "山田氏 = 山田一郎氏", "山田一郎氏は若い。"),
         (AOBA, "同社製品は安い。", "同社 = 青葉電機", "青葉電機の製品は安い。"),
         ("横浜市で火事があった。", "同市内は混んだ。", "同市内 = 横浜市", "横浜市内は混んだ。"),
+        ("取引先の部長が来た。", "三回歌った。", "歌った ga 部長", "取引先の部長は三回歌った。"),
         ("鈴木：誰が送りますか？\n田中：", "私が送ります。", "私 = 田中", "田中が送ります。"),
         ("विद्यार्थी सभा में आए। ", "उन्होंने सवाल पूछे।", "उन्होंने = विद्यार्थी", "विद्यार्थियों ने सवाल पूछे।"),
         ("मंत्री सभा में आए। ", "उन्होंने भाषण दिया।", "उन्होंने = मंत्री", "मंत्री ने भाषण दिया।"),
@@ -59,6 +60,10 @@ def test_what_leans_on_its_context_is_replaced(context, sentence, links, expecte
         (TARO, "花子は家で読んだ。", "読んだ ga 太郎"),
         (TARO, "それでも家に帰った。", "それ = 本"),
         (TARO, "その本は高い。", "その本 = 本"),
+        ("東日本で雨が降った。", "日本は広い。", "日本 = 東日本"),
+        (AOBA, "同日の株価は上がった。", "同日 = 青葉電機"),
+        ("みんなが来た。", "あとで反省した。", "反省した ga みんな"),
+        ("鈴木：誰が送りますか？\n田中：", "はい、そうですね。", "はい ga 田中, そうです ga 田中"),
         (TARO, "駐車場は広い。", "駐車 ga 太郎"),
         ("鈴木：誰が送りますか？\n田中：", "よろしくお願いします。", "お願いします ga 田中, お願いします ni 鈴木"),
         ("鈴木：誰が送りますか？\n田中：", "資料を送ってください。", "送って ga 鈴木"),
@@ -72,6 +77,14 @@ def test_what_leans_on_its_context_is_replaced(context, sentence, links, expecte
 )
 def test_what_a_name_would_spoil_is_left(context, sentence, links):
     assert rewritten(context, sentence, links) == sentence
+
+
+def test_a_hindi_name_is_as_short_as_the_text_has_given_it_so_far():
+    result = given("शर्मा आए। उन्होंने भाषण दिया। राहुल शर्मा खुश थे।", "उन्होंने = राहुल_शर्मा")
+    short = given(result.text, "उन्होंने = शर्मा").entities[0].named_by
+    result.entities[0].mentions.insert(0, short)
+    result.links[0].takes_name = False
+    assert result.rewrite().sentences[1] == "शर्मा ने भाषण दिया।"
 
 
 def test_a_sentence_is_restored_if_it_gains_the_right_name_and_no_other():

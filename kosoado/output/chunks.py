@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from kosoado.core.document import Phrase
 from kosoado.core.findings import Findings, Link
 from kosoado.output import jsonl
 from kosoado.output.formatting import Formatting, Wording
@@ -26,6 +27,7 @@ class Chunk:
         return {name: getattr(self, name) for name in _FIELDS}
 
 
+_QUANTITIES = ("date", "time", "money", "percent")
 _FIELDS = tuple(each.name for each in fields(Chunk))
 
 
@@ -62,12 +64,17 @@ def _references(result: Findings, links: list[Link], wording: Wording) -> list[t
     kept = {
         entity.id: entity
         for entity in result.entities
-        if entity.id in recurring or entity.named_by.is_label or result.document.phrase_at(entity.named_by.place).name
+        if entity.named_by.is_label
+        or _is_worth_listing(result.document.phrase_at(entity.named_by.place), entity.id in recurring)
         if wording.stands_alone(result, entity)
     }
     doubted = {link.anaphor.start for link in result.links if link.kind == "direct"} - {start for start, _ in meant}
     mentions = [(each.start, own.name) for own in kept.values() for each in own.mentions if each.start not in doubted]
     return sorted([*mentions, *((start, kept[entity].name) for start, entity in meant if entity in kept)])
+
+
+def _is_worth_listing(phrase: Phrase, recurs: bool) -> bool:
+    return phrase.name not in _QUANTITIES and (recurs or bool(phrase.name))
 
 
 def write(result: Findings, wording: Wording, options: Formatting) -> str:

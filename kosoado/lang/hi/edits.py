@@ -1,9 +1,11 @@
 """Replaces Hindi pronouns, यह + noun and short names with the entity's name in the right case."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from kosoado.core.document import Document, Sentence, Traits
 from kosoado.core.findings import Entity, Findings, Link
+from kosoado.core.text import fold
 from kosoado.core.wordlists import WordLists
 from kosoado.lang.hi.events import CLAUSES_APART
 from kosoado.lang.hi.inflection import name_in_case
@@ -14,7 +16,7 @@ from kosoado.output.formatting import Edit
 _LISTS = WordLists(__file__)
 _EMPHATIC, _APPOSED, _CONDITIONS = tuple(_LISTS.words("emphatic")), _LISTS.words("apposed"), LISTS.words("conditions")
 _FORMS_OF_ADDRESS = _LISTS.words("forms_of_address")
-_DETERMINERS = _LISTS.words("determiners")
+_DETERMINERS, _VAGUE = _LISTS.words("determiners"), _LISTS.words("vague_nouns")
 _RELATIVES = frozenset(form for form, pronoun in PRONOUNS.items() if pronoun.kind == "relative")
 _CONNECTIVES = tuple(_LISTS["connectives"])
 _LONGEST_FILLER = 6  # words
@@ -22,11 +24,45 @@ _LONGEST_FILLER = 6  # words
 
 def edits_of(result: Findings, links: list[Link], _: Mapping[str, str | None]) -> Iterator[Edit]:
     document = result.document
+    nouns = {word.text for sentence in document.sentences for word in sentence.words if word.pos == "NN"}
     for link in links:
-        if link.takes_name and link.entity is not None and stands_alone(result, entity := result.entities[link.entity]):
-            replace = _pronoun if document.traits_at(link.anaphor.place).pronoun else _noun
-            if edit := replace(document, link, entity):
-                yield edit
+        if link.entity is None:
+            continue
+        is_pronoun = document.traits_at(link.anaphor.place).pronoun
+        entity = _without_stray_noun(document, result.entities[link.entity], nouns)
+        known = entity if link.takes_name else _as_known_so_far(document, link, entity) if is_pronoun else None
+        if (
+            known
+            and stands_alone(result, known)
+            and (edit := (_pronoun if is_pronoun else _noun)(document, link, known))
+        ):
+            yield edit
+
+
+def _without_stray_noun(document: Document, entity: Entity, nouns: set[str]) -> Entity:
+    """The tagger takes a noun that only stands before a name for a part of it: सांप जादव को दिखे."""
+    span, (first, _, rest) = entity.named_by, entity.name.partition(" ")
+    if not rest or span.is_label or span.members or fold(first) not in nouns:
+        return entity
+    is_used = any(each.prose == rest for each in entity.mentions)
+    return (
+        replace(entity, name=rest)
+        if is_used and (entity.type == "person" or document.phrase_at(span.place).name == "person")
+        else entity
+    )
+
+
+def _as_known_so_far(document: Document, link: Link, entity: Entity) -> Entity | None:
+    """Until the text gives लाल कृष्ण आडवाणी in full, he is आडवाणी."""
+    at, full = link.anaphor.start, set(entity.name.split())
+    if entity.named_by.start < at or document.prose.kind_at(document.offsets(link.anaphor.place)[0]) in (
+        "item",
+        "cell",
+    ):
+        return None
+    earlier = (each for each in entity.mentions if each.start < at and not each.is_label)
+    short = next((each for each in earlier if set(each.prose.split()) < full), None)
+    return short and replace(entity, name=short.prose, named_by=short)
 
 
 def stands_alone(result: Findings, entity: Entity) -> bool:
@@ -35,7 +71,7 @@ def stands_alone(result: Findings, entity: Entity) -> bool:
         return True
     traits = result.document.traits_at(span.place)
     is_short = entity.name.count(" ") < _LONGEST_FILLER + 3 * bool(span.members)
-    return traits.noun and not traits.pronoun and is_short
+    return traits.noun and not traits.pronoun and is_short and fold(entity.name) not in _VAGUE
 
 
 def _pronoun(document: Document, link: Link, entity: Entity) -> Edit | None:
@@ -76,7 +112,7 @@ def _is_bound(sentence: Sentence, link: Link, traits: Traits) -> bool:
     if has_clause or " ".join(after[:3]).startswith(_CONNECTIVES) or _RELATIVES.intersection(after[:3]):
         return True
     is_near = link.antecedent is not None and link.antecedent.place.sentence == place.sentence
-    if _RELATIVES.intersection(before if is_near or not traits.case else before[:3]):
+    if _RELATIVES.intersection(before if is_near or not traits.case else before[:3] + before[-4:]):
         return True
     answers_condition = before[-1:] == ["तो"] and is_near and not _CONDITIONS.isdisjoint(before)
     is_expletive = traits.pronoun == "demonstrative" and (is_near or "कि" in after)
@@ -105,6 +141,8 @@ def _noun(document: Document, link: Link, entity: Entity) -> Edit | None:
     if modifier in _DETERMINERS:
         start = sentence.starts[place.first_word - 1]
     elif modifier in full or not (phrase.name and set(written) < set(full) - _FORMS_OF_ADDRESS):
+        return None
+    if written[-1:] != full[-1:] and phrase.name != "person":  # भारत निर्माण is not भारत
         return None
     name = name_in_case(document, entity, oblique=bool(traits.case), plural=None)
     if traits.suffix and not name.endswith(traits.suffix):

@@ -91,6 +91,7 @@ HINDI = Language(
         dependencies=_dependencies,
         clauses=events.clauses_of,
         stands_alone=edits.stands_alone,
+        threshold=0.8,
     ),
     # A window has few labels. A pronoun that probably refers to nothing has no likely antecedent either,
     # so a high threshold loses few right links.

@@ -7,6 +7,7 @@ from kosoado.output.clauses import Argument, Grammar
 
 _GOALS, _FORCES, _SOURCES = map(LISTS.words, ("goal_verbs", "force_verbs", "source_verbs"))
 _GA_OBJECTS = LISTS.words("takes_ga_object")
+_BODIES = tuple(LISTS.words("bodies"))
 _ACTORS = AGENT_CATEGORIES | {"動物"}
 type Pair = tuple[Argument | None, Argument | None]
 
@@ -82,4 +83,5 @@ class Agency:
         phrase = self._document.phrase_at(place)
         head = self._document.sentences[place.sentence].words[phrase.start + phrase.shape.head]
         is_actor = phrase.shape.traits.agent or phrase.name in ("person", "organization")
+        is_actor |= phrase.shape.traits.word.endswith(_BODIES)
         return argument if is_actor or _ACTORS.intersection(head.category.split(";")) else None

@@ -39,6 +39,8 @@ def last_word(tree: Tree, at: int) -> int:
         last = particles[-1] - 1 if particles else last
     if not (traits.noun or traits.case):  # 書けないのか
         last = phrase.start + phrase.shape.predicate_last
+    if traits.noun and traits.bracket == "both":  # the tagger reads 『あすか』 as a noun and a particle
+        last = next((each for each in range(last, phrase.stop) if words[each].subpos == "括弧終"), last)
     while last + 1 < phrase.stop and words[last + 1].subpos == "括弧終":
         last += 1
     return last

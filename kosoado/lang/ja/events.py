@@ -136,7 +136,7 @@ class _Clauses:
                 taken.add(place.phrase)
 
     def _add_unmarked_arguments(self, own: range, arguments: Arguments, takes_object: bool) -> None:
-        """A topic, a bare noun or a relative clause's noun that no link gave a role fills a slot that is still empty."""
+        """A topic, a bare noun or a relative clause's noun that no link gave a role fills an empty slot."""
         tree, last = self._tree, own[-1]
         nouns = [child for child in reversed(tree.children[own[0]]) if self._is_unmarked(child, own[0])]
         nouns += [tree.phrases[last].parent] * tree.modifies_noun(last)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from kosoado.core.document import Document, Place
+from kosoado.core.document import Document, Phrase, Place
 from kosoado.core.findings import Entity, Findings, Link
 from kosoado.core.wordlists import WordLists
 from kosoado.lang.ja import lists
@@ -13,7 +13,7 @@ from kosoado.output.formatting import Edit
 _TITLE_MARKS = ("「」", "『』")
 _BRACKETS = (*_TITLE_MARKS, "“”", "（）", "()")
 _NO_NAME = re.compile(r"^[^\w「『]|[。！？を]|[ぁ-ん]、")
-_LONGEST = 28
+_LONGEST, _LONGEST_OWNER = 28, 8
 _VAGUE = WordLists(__file__).words("vague_nouns")
 
 
@@ -30,10 +30,32 @@ def stands_alone(result: Findings, entity: Entity) -> bool:
         and words[span.place.first_word].pos not in ("接尾辞", "助詞")
     )
     phrases, at = result.document.sentences[span.place.sentence].phrases, span.place.phrase
-    is_cut = at + 1 < len(phrases) and not phrases[at + 1].opens_bunsetsu and not (traits.ending or traits.bracket)
-    is_cut = is_cut and len(traits.word) == 1 and span.place.first_word < phrases[at].start  # エスキモー土|人
+    is_cut = _is_cut_name(phrases, entity) or all(
+        _is_front_of_compound(result.document, each.place) for each in entity.mentions if not each.is_label
+    )
     points = is_pointing(words, span.place.first_word) and not phrases[at].name
     return traits.noun and is_whole and not (is_empty or is_cut or points) and len(entity.name) <= _LONGEST
+
+
+def _goes_on(phrases: list[Phrase], at: int) -> bool:
+    traits = phrases[at].shape.traits
+    return at + 1 < len(phrases) and not (phrases[at + 1].opens_bunsetsu or traits.ending or traits.bracket)
+
+
+def _is_cut_name(phrases: list[Phrase], entity: Entity) -> bool:
+    """The tagger has left one letter of it on the wrong side: 沢|尻エリカ, エスキモー土|人."""
+    place, own = entity.named_by.place, phrases[entity.named_by.place.phrase]
+    if re.search(f"(^|・)[一-龥]{re.escape(entity.name)}", entity.named_by.prose):
+        return True
+    return _goes_on(phrases, place.phrase) and len(own.shape.traits.word) == 1 and place.first_word < own.start
+
+
+def _is_front_of_compound(document: Document, noun: Place) -> bool:
+    """Only its end makes sense of it: FIFA倫理|委員会, 活動停止|処分."""
+    phrases, traits = document.sentences[noun.sentence].phrases, document.traits_at(noun)
+    if traits.agent or traits.subpos not in ("普通名詞", "サ変名詞") or not _goes_on(phrases, noun.phrase):
+        return False
+    return phrases[noun.phrase].name in ("", phrases[noun.phrase + 1].name)
 
 
 def _owner(document: Document, noun: Place) -> str:
@@ -48,7 +70,8 @@ def _owner(document: Document, noun: Place) -> str:
     is_relative = before.numeral or tree.is_time(opening - 1) or tree.is_pointing_compound(opening - 1)
     if not (is_plain and is_own) or is_relative or before.subpos in lists.EMPTY_NOUNS:
         return ""
-    return document.written(noun._replace(first_word=tree.phrases[first].start, last_word=noun.first_word - 1))
+    owner = document.written(noun._replace(first_word=tree.phrases[first].start, last_word=noun.first_word - 1))
+    return owner if len(owner) <= _LONGEST_OWNER else ""
 
 
 def is_balanced(text: str) -> bool:

@@ -153,5 +153,7 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
 def names_differ(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     """Names in two scripts may be one name, as an acronym, a reading or 米国 can be."""
     scripts = {script_of(ours[0]), script_of(theirs[0])}
-    is_comparable = len(scripts) == 1 or (scripts == {"kanji", "katakana"} and not {ours[0], theirs[0]} & _COUNTRY_LETTERS)
+    is_comparable = len(scripts) == 1 or (
+        scripts == {"kanji", "katakana"} and not {ours[0], theirs[0]} & _COUNTRY_LETTERS
+    )
     return is_comparable and not (is_shortened(ours, theirs) or is_shortened(theirs, ours))

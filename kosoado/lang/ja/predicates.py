@@ -13,8 +13,9 @@ from kosoado.output.clauses import Grammar
 LISTS = WordLists(__file__)
 _AUXILIARIES, _CHANGES, _POLITE_VERBS = map(LISTS.words, ("auxiliaries", "changes_of_state", "polite_verbs"))
 _NOT_POTENTIAL, _SPELLINGS = LISTS.words("not_potential"), LISTS.classes("spellings")
-_WHOLE_VERBS = LISTS.words("whole_verbs")
+_WHOLE_VERBS, _SURU_VERBS = LISTS.words("whole_verbs"), LISTS.words("suru_verbs")
 _PREFIXES = lists.LISTS.words("honorific_prefixes")
+_STEM_ENDINGS = tuple("きしちみりい")  # 出し|忘れる is one verb
 _FURTHEST = 3  # phrases that an ending can run on into
 type Words = tuple[Word, ...]
 
@@ -63,7 +64,9 @@ def predicate_at(document: Document, index: int, at: int, *, is_action: bool = F
 def follows_bare_noun(sentence: Sentence, at: int) -> bool:
     """Talk drops particles, and the parser then takes 服|着る for one word."""
     phrase, before = sentence.phrases[at], sentence.phrases[at - 1].shape.traits
-    return not phrase.opens_bunsetsu and before.noun and sentence.words[phrase.start].pos == "動詞"
+    own = phrase.shape.traits
+    is_verb = sentence.words[phrase.start].pos == "動詞" and bool(own.ending or own.form != "基本連用形")
+    return is_verb and not phrase.opens_bunsetsu and before.noun and not before.word.endswith(_STEM_ENDINGS)
 
 
 def _compound_start(sentence: Sentence, at: int) -> int:
@@ -85,7 +88,7 @@ def _stem(words: Words, first: int, is_action: bool) -> Stem:
     word, rest = words[last], [each for each in words[last + 1 :] if each.pos != "特殊" or each.text == "？"]
     is_light = bool(rest) and rest[0].lemma in lists.LIGHT_VERBS
     ending = _tokens(rest)
-    if word.conjugation == "母音動詞" and ending.startswith("れる"):  # 見れる can only be a potential
+    if word.conjugation == "母音動詞" and rest and rest[0].lemma == "れる":  # 見れる can only be a potential
         ending = ending.replace("れる", "できる", 1)
     if is_set and (is_light or is_action):
         return Stem(first, last + 1, "する", ending)
@@ -99,6 +102,8 @@ def _stem(words: Words, first: int, is_action: bool) -> Stem:
         return Stem(first, last, "ある", _spaced("ない", ending))
     if word.pos == "動詞" and word.lemma not in _NOT_POTENTIAL and (plain := plain_verb(word.lemma)):
         return Stem(first, last, plain, _spaced("できる", ending))
+    if word.lemma in _SURU_VERBS:
+        return Stem(first, last, word.lemma + "る", ending)
     is_modern = word.lemma.endswith("ずる") and "じ" in word.text  # the dictionary files 信じる under 信ずる
     return Stem(first, last, word.lemma[:-2] + "じる" if is_modern else word.lemma, ending)
 

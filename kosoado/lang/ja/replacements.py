@@ -22,6 +22,8 @@ def replacement(document: Document, tree: Tree, link: Link, name: str, source: S
         return None
     if traits.pronoun:
         return (start, end, name) if _is_replaceable(document, tree, place.phrase, start) else None
+    if tree.is_time(place.phrase) and not any(map(str.isnumeric, name)):  # 同日 is a date or nothing
+        return None
     goes_on = tree.is_in_compound(place.phrase) and not traits.particle
     if tree.is_pointing_compound(place.phrase):
         if traits.suffix in _KEPT_SUFFIXES and not name.endswith(traits.suffix):
@@ -39,7 +41,10 @@ def replacement(document: Document, tree: Tree, link: Link, name: str, source: S
         is_fixed = traits.subpos in lists.EMPTY_NOUNS or document.text.startswith(_FIXED, opening)
         is_fixed |= tree.is_what_one_becomes(place.phrase)  # in その師となった, その is "his"
         return None if is_fixed or tree.sentence.ends[word] != start else (opening, end, name)
-    forms = (name, name if source.is_label else document.written(source.place))  # 山田社長 is short for 山田太郎社長, though his name is 山田太郎
+    forms = (
+        name,
+        name if source.is_label else document.written(source.place),
+    )  # 山田社長 is short for 山田太郎社長, though his name is 山田太郎
     return next(
         ((start, end, full) for full in forms if name in full and _is_short_for(tree, link, written, full)), None
     )

@@ -102,6 +102,7 @@ class Tree:
         if traits.predicate_type == "copula" and traits.subpos in lists.EMPTY_NOUNS and self.children[at] == [at - 1]:
             return False  # 書けるほうだ
         is_noun = traits.case in ("を", "が", "の") and traits.form in ("命令形", "基本連用形")  # 届けを
+        is_noun |= traits.ending in ("を", "が") and not self.phrases[at].opens_bunsetsu  # 廃業|届けが
         if is_noun or (self.sentence.parenthetical and not self.has_argument(at)):  # which may be a name's reading
             return False
         if traits.predicate_type == "verb" or is_root:
