@@ -43,7 +43,8 @@ class Joiner:
         self._is_party_word = table.flag("party") & (conventions.trusts_marks | table.flag("in_turn"))
         self._is_bound = self._is_party_word & is_marked & ~is_side
         # The words that mean a party to their utterance, with the probability that they refer at all.
-        self.party_words = dict.fromkeys(np.flatnonzero(self._is_party_word & table.flag("in_turn")).tolist(), 1.0)
+        is_sure = self._is_party_word & (table.flag("in_turn") | entities.mentions.side.isin("company"))
+        self.party_words = dict.fromkeys(np.flatnonzero(is_sure).tolist(), 1.0)
         self.waiting: set[int] = set()
 
     def decide(self, chosen: Chosen, settings: Settings) -> tuple[Chosen, np.ndarray]:
@@ -59,7 +60,7 @@ class Joiner:
             anaphor = int(ranking.shortlist.anaphor[row])
             if is_party[row] or anaphor in self._settled:
                 continue
-            best, probability = self._best(anaphor, options)
+            best, probability = self._best(anaphor, options, bool(ranking.is_pronoun[row]))
             if best < 0 or (probability < least[best] and referents[best] != referents[row]):
                 continue
             rows.append(best)
@@ -109,7 +110,7 @@ class Joiner:
         bounds = (np.searchsorted(questions, wanted, side).tolist() for side in ("left", "right"))
         return (options[first:stop] for first, stop in zip(*bounds, strict=True))
 
-    def _best(self, anaphor: int, options: list[_Option]) -> tuple[int, float]:
+    def _best(self, anaphor: int, options: list[_Option], is_pronoun: bool) -> tuple[int, float]:
         """The likeliest row of the likeliest entity that it can join, and that entity's probability."""
         entities, by_entity = self._entities, defaultdict[int, list[_Option]](list)
         for option in options:
@@ -121,5 +122,5 @@ class Joiner:
             is_possible = root < 0 or best.is_asked_for or entities.can_join(anaphor, root, is_alias=best.is_beside)
             if is_possible and not self._vetoes.forbid_joining(anaphor, root):
                 return best.row, min(masses[root] / (1 - min(removed, _MOST_REMOVED)), 1)
-            removed += masses[root]
+            removed += masses[root] * is_pronoun  # a noun whose favourite is ruled out is more likely new
         return -1, 0

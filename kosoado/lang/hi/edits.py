@@ -29,7 +29,7 @@ def edits_of(result: Findings, links: list[Link], _: Mapping[str, str | None]) -
         if link.entity is None:
             continue
         is_pronoun = document.traits_at(link.anaphor.place).pronoun
-        entity = _without_stray_noun(document, result.entities[link.entity], nouns)
+        entity = _without_stray_words(document, result.entities[link.entity], nouns)
         known = entity if link.takes_name else _as_known_so_far(document, link, entity) if is_pronoun else None
         if (
             known
@@ -39,17 +39,15 @@ def edits_of(result: Findings, links: list[Link], _: Mapping[str, str | None]) -
             yield edit
 
 
-def _without_stray_noun(document: Document, entity: Entity, nouns: set[str]) -> Entity:
-    """The tagger takes a noun that only stands before a name for a part of it: सांप जादव को दिखे."""
-    span, (first, _, rest) = entity.named_by, entity.name.partition(" ")
-    if not rest or span.is_label or span.members or fold(first) not in nouns:
+def _without_stray_words(document: Document, entity: Entity, nouns: set[str]) -> Entity:
+    """The tagger takes a noun or a number that only stands before a name for a part of it: सांप जादव को दिखे."""
+    span, words = entity.named_by, entity.name.split()
+    if span.is_label or span.members or "person" not in (entity.type, document.phrase_at(span.place).name):
         return entity
-    is_used = any(each.prose == rest for each in entity.mentions)
-    return (
-        replace(entity, name=rest)
-        if is_used and (entity.type == "person" or document.phrase_at(span.place).name == "person")
-        else entity
-    )
+    strays = (at for at, word in enumerate(words[:-1]) if word.isdigit() or fold(word) in nouns)
+    rest = " ".join(words[max(strays, default=-1) + 1 :])
+    is_used = rest != entity.name and any(each.prose == rest for each in entity.mentions)
+    return replace(entity, name=rest) if is_used else entity
 
 
 def _as_known_so_far(document: Document, link: Link, entity: Entity) -> Entity | None:

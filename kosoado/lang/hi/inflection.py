@@ -12,6 +12,7 @@ _LISTS = WordLists(__file__)
 _UNCHANGING, _HONOURED = lists.LISTS.words("unchanging_nouns"), _LISTS.words("honoured_nouns")
 _LOAN_PLURAL = re.compile(_LISTS["loan_plural"])
 _PLURAL = re.compile("(?:ों|ओं|[ेए]ं|यां)$")
+_DIRECT = {"े": "ा", "ए": "आ"}
 _EVIDENCE = 20  # mentions
 
 
@@ -25,6 +26,10 @@ def name_in_case(document: Document, entity: Entity, *, oblique: bool, plural: b
         phrases = (document.phrase_at(member.place) for member in span.members)
         changes = any(phrase.shape.traits.word.endswith(("ा", "े", "ं")) and not phrase.name for phrase in phrases)
         return "" if changes and bool(traits.case) != oblique else name
+    if traits.case and not (oblique or plural) and (direct := _DIRECT.get(name[-1])):
+        is_declined = any(each.prose == name[:-1] + direct for each in entity.mentions[:_EVIDENCE])
+        if is_declined or not (_is_invariant(document, span) or traits.lemma.endswith(direct)):
+            return name[:-1] + direct if is_declined else ""  # the tagger does not know that कौए is of कौआ
     if _is_invariant(document, span) or (traits.word.endswith("ा") and _keeps_its_form(document, entity)):
         return name
     is_several = _is_several(document, entity, bool(plural))

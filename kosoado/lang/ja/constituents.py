@@ -19,6 +19,8 @@ def first_phrase(tree: Tree, at: int, predicate: int = -1) -> int:
         return next((each for each in range(at, -1, -1) if tree.traits[each].bracket == "open"), start)
     if start <= predicate < at:
         start = next((child + 1 for child in tree.children[at] if child >= predicate), at)
+    if traits.noun and traits.predicate_type not in ("verb", "copula", "verbal_noun"):
+        start = max([start, *(child + 1 for child in tree.children[at] if _modifies_only_verbs(tree, child))])
     start = min(start, tree.bunsetsu_start(at))
     if not any(each.bracket in ("close", "both") for each in tree.traits[start : at + 1]):
         # The parser hangs a quotation's sentences on one another, and what precedes it on its first words.
@@ -28,6 +30,15 @@ def first_phrase(tree: Tree, at: int, predicate: int = -1) -> int:
     while start < at and tree.traits[start].pos in ("接続詞", "感動詞", "助詞"):
         start += 1
     return start
+
+
+def _modifies_only_verbs(tree: Tree, at: int) -> bool:
+    """The parser may hang 新たに or 3日間で on the noun that follows."""
+    traits = tree.traits[at]
+    is_adverbial = traits.noun and traits.ending in ("が", "を", "に", "で", "は")
+    return is_adverbial or (
+        traits.predicate_type == "adjective" and traits.form.endswith("基本連用形") and tree.phrases[at].relation != "P"
+    )
 
 
 def last_word(tree: Tree, at: int) -> int:

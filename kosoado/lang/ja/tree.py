@@ -103,6 +103,9 @@ class Tree:
             return False  # 書けるほうだ
         is_noun = traits.case in ("を", "が", "の") and traits.form in ("命令形", "基本連用形")  # 届けを
         is_noun |= traits.ending in ("を", "が") and not self.phrases[at].opens_bunsetsu  # 廃業|届けが
+        is_stem = traits.form == "基本連用形" and not (is_paused or traits.ending)
+        if is_stem and self.phrases[at].parent == at + 1:  # 使い捨て|カメラ, うまく|いく
+            is_noun |= self.traits[at + 1].noun if traits.predicate_type == "verb" else not self.traits[at + 1].noun
         if is_noun or (self.sentence.parenthetical and not self.has_argument(at)):  # which may be a name's reading
             return False
         if traits.predicate_type == "verb" or is_root:
@@ -137,6 +140,10 @@ class Tree:
     def is_pointing_compound(self, at: int) -> bool:
         opening = self.phrases[self.bunsetsu_start(at)]
         return is_pointing(self.sentence.words, opening.start + opening.shape.first)
+
+
+def clause_heads(sentence: Sentence) -> set[int]:
+    return set(filter(Tree(sentence).heads_clause, range(len(sentence.phrases))))
 
 
 def is_pointing(words: list[Word], first: int) -> bool:
