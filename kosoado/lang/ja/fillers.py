@@ -41,7 +41,8 @@ def stands_alone(result: Findings, entity: Entity) -> bool:
 def _is_cut_name(document: Document, entity: Entity) -> bool:
     """The tagger has left one letter of it on the wrong side: 沢|尻エリカ, 唐僧・鑑|真."""
     span, phrase = entity.named_by, document.phrase_at(entity.named_by.place)
-    if re.search(f"(^|・){_KANJI.pattern}{re.escape(entity.name)}", span.prose):
+    left_out, found, _ = span.prose.partition(entity.name)
+    if found and _KANJI.fullmatch(left_out.rpartition("・")[2]):
         return True
     ends_in_letter = len(phrase.shape.traits.word) == 1 and span.place.first_word < phrase.start
     return ends_in_letter and bool(_KANJI.match(document.text, document.offsets(span.place)[1]))
