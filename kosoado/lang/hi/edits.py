@@ -60,7 +60,7 @@ def _as_known_so_far(document: Document, link: Link, entity: Entity) -> Entity |
         return None
     earlier = (each for each in entity.mentions if each.start < at and not each.is_label)
     short = next((each for each in earlier if set(each.prose.split()) < full), None)
-    return short and replace(entity, name=short.prose, named_by=short)
+    return replace(entity, name=short.prose, named_by=short) if short else None
 
 
 def stands_alone(result: Findings, entity: Entity) -> bool:
