@@ -44,7 +44,8 @@ class Placement(Tree):
     def _sets_scene(self, child: int, predicate: int) -> bool:
         """しかし、 翌日、 警察によると、 and a topic that is not the subject."""
         traits = self.traits[child]
-        if traits.pos in ("接続詞", "感動詞", "助詞") or traits.word + traits.ending in _CONNECTIVES:
+        is_stray_particle = traits.pos == "助詞" and (not child or traits.punctuation)  # のみ|こめない is one word
+        if is_stray_particle or traits.pos in ("接続詞", "感動詞") or traits.word + traits.ending in _CONNECTIVES:
             return not self.children[child]
         if traits.punctuation == "comma" and self.is_set_phrase(child):
             return True
@@ -63,7 +64,8 @@ class Placement(Tree):
         traits = self.traits[index]
         is_manner = traits.predicate_type == "adjective" or (traits.pos == "副詞" and not traits.topic)
         is_serial = traits.predicate_type == "verb" and not self.children[index] and not traits.particle  # 持って行く
-        return not traits.punctuation and (traits.case in _CLOSER[role] or is_manner or is_serial)
+        is_doer = traits.case == "が" and (traits.agent or bool(traits.pronoun))
+        return not (traits.punctuation or is_doer) and (traits.case in _CLOSER[role] or is_manner or is_serial)
 
     def _closes(self, opening: int) -> int:
         closings = (at for at in range(opening, len(self.traits)) if self.traits[at].bracket in ("close", "both"))
@@ -78,7 +80,7 @@ class Placement(Tree):
             return False
         if not (self.heads_clause(predicate) or (is_root_noun and role == "ga" and not traits.particle)):
             return False
-        if self.modifies_noun(predicate) and not self.is_main(predicate):  # its gap is too often the noun itself
+        if self._is_relative(predicate) and not self.is_main(predicate):  # its gap is too often the noun itself
             return False
         if traits.predicate_type != "verb" and not (is_root or traits.punctuation == "comma"):
             return False
@@ -89,16 +91,25 @@ class Placement(Tree):
         if PARTICLES[role] in cases or topics & {role, None}:
             return False
         if role == "ga":
+            if traits.predicate_type == "verb" and traits.ending.startswith(("ある", "あり", "あっ")):  # 出してある
+                return False
             return not (self._asks_or_proposes(predicate) or (topics and traits.predicate_type != "verb"))
         is_quoting = any(
             self.traits[child].case == "と" and self.traits[child].predicate_type in VERBAL for child in children
         )
         return traits.predicate_type in VERBAL and not (is_quoting if role == "wo" else "へ" in cases)
 
+    def _is_relative(self, at: int) -> bool:
+        """A relative clause, or one that is joined to it: 草をぬくめ、道を照らした太陽."""
+        parent = self.phrases[at].parent
+        is_joined = parent >= 0 and self.phrases[at].relation == "P" and not self.is_main(parent)
+        return self.modifies_noun(at) or (is_joined and self._is_relative(parent))
+
     def _asks_or_proposes(self, at: int) -> bool:
         """送ってください, 送っていただけますか and 送りましょう take no subject."""
         traits = self.traits[at]
-        is_polite_request = traits.voice == "receptive" and traits.modality in ("question", "conjecture")
+        is_favour = traits.voice == "receptive" or traits.benefactive == "receive"
+        is_polite_request = is_favour and traits.modality in ("question", "conjecture")
         return traits.modality == "request" or is_polite_request or "ましょう" in traits.ending
 
     def subject_particle(self, predicate: int, role: str, has_topic: bool) -> str:
@@ -107,7 +118,8 @@ class Placement(Tree):
         if any(self._is_unreported_topic(at, predicate) for at in between):
             return ""
         meets_subject = any(map(self.is_subject, between))
-        if has_topic or not self.runs_on(predicate) or any(map(self.is_bare_topic, self.children[predicate])):
+        has_topic |= any(self.is_bare_topic(at) and self.traits[at].particle != "も" for at in self.children[predicate])
+        if has_topic or not self.runs_on(predicate):
             return "" if role == "ga2" or meets_subject else "が"
         return "は、" if (meets_subject and role == "ga") or len(between) > _FAR else "は"
 
