@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from kosoado.core.arrays import of
 from kosoado.core.document import Document
@@ -14,8 +15,21 @@ from kosoado.discourse.terms import has_aliases
 from kosoado.phrases.table import Table
 
 _MOST_FORMS = 24
+_NO_NAMES = ("", "date", "time", "money", "percent")
+_OUTWEIGHS = 4  # a noun that so many more 私 have joined is more likely a wrong link than their name
 _SURNAME = 3  # letters, at most
 _PERSON, _ORGANIZATION, _PLACE = map(ENTITY_TYPES.index, ("person", "organization", "place"))
+
+
+class _Standing(NamedTuple):
+    """What makes a form a better name, the weightiest first."""
+
+    stands_alone: bool
+    is_noun: bool
+    is_single: bool  # a coordination that has a noun of its own may be a misread one
+    is_no_aside: bool
+    is_proper: bool
+    is_no_number: bool
 
 
 class Namer:
@@ -71,15 +85,15 @@ class Namer:
             return nodes[0]
         counts = Counter(texts)
 
-        def standing(text: str) -> tuple[bool, ...]:
+        def standing(text: str) -> _Standing:
             row = first[text] % self._size
             traits, name = table.traits[row], mentions.name(row)
-            is_proper = any(table.phrases[each].name for each in range(table.opening[row], row + 1))
+            is_proper = any(table.phrases[each].name not in _NO_NAMES for each in range(table.opening[row], row + 1))
             is_proper |= bool(name and name.kind in ENTITY_TYPES)
-            return (
+            return _Standing(
                 not self._leans[row],
                 traits.noun,
-                first[text] < self._size,  # a coordination that has a noun of its own may be a misread one
+                first[text] < self._size,
                 not (table.sentences[table.sentence[row]].parenthetical or traits.bracket == "open"),
                 is_proper,
                 not traits.numeral,
@@ -95,7 +109,9 @@ class Namer:
             shorter = forms if name and name.kind == "person" else forms[forms.index(full) :]
             return sum(counts[other] for other in shorter if is_shortened(other, full))
 
-        return first[max(forms, key=uses)]
+        usual, commonest = max(forms, key=uses), max(counts, key=counts.__getitem__)
+        is_narrator = table.party[first[commonest] % self._size] and counts[commonest] > _OUTWEIGHS * uses(usual)
+        return first[commonest if is_narrator and not best.is_proper else usual]
 
     def _type(self, rows: list[int], speaks: bool) -> str:
         if listed := next(filter(None, (self._table.traits[row].term_type for row in rows)), None):

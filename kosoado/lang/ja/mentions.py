@@ -153,6 +153,11 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
     return Name(f"kind of {head}", modifier) if modifier.strip("おご御") else None
 
 
+def side_name(side: str, label: str) -> str:
+    """田中の会社; but a label that is a company already needs no more."""
+    return label if label.endswith(_ENDINGS["organization"]) else str(LISTS["sides"][side]).format(label)
+
+
 def names_differ(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     """Names in two scripts may be one name, as an acronym, a reading or 米国 can be."""
     scripts = {script_of(ours[0]), script_of(theirs[0])}

@@ -92,7 +92,12 @@ class JapaneseTable(Table):
 
     @cached_property
     def opening(self) -> np.ndarray:
+        marks = Column.of([sentence.words[phrase.stop - 1].text[-1] for sentence, phrase in self.in_sentences()])
         is_ended = self.flag("particle") | self["punctuation"].isin("comma") | self["bracket"].isin("close")
+        is_name = self["name"].isin("person", "organization")
+        is_ended |= marks.isin(*"。！？") | (
+            marks.isin("・") & ~self.flag("name") & of(self.next, is_name)
+        )  # 作家・山田
         is_ended |= self["pos"].isin("特殊") & ~self.flag("bracket")  # a dash
         continues = of(self.previous, self.flag("in_compound") & (self.conjunct < 0) & ~is_ended) & ~self.flag(
             "pronoun"
