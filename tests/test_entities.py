@@ -6,6 +6,7 @@ from handmade import parsed
 from scripted import DIRECT, GA, found_in, links, mentions
 
 from kosoado import Resolver
+from kosoado.lang.ja.mentions import names_differ
 
 TARO, HANAKO = (f"{name}/人名 が @person >1 | 来た/動詞 。" for name in ("太郎", "花子"))
 GENDERS = {"ja/men": "彼 兄", "ja/women": "彼女 姉"}
@@ -80,6 +81,29 @@ def chains(result):
 def test_real_text_gives_the_entities_that_a_reader_would(resolver, text, expected):
     found = chains(resolver.resolve(text))
     assert {name: found.get(name) for name in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "name"),
+    [
+        ("調査団はケニアに着いた。大臣は同国の支援を求めた。", "同国", "ケニア"),
+        ("青葉電機は千葉で謝罪した。同社公式サイトに文書が載った。", "同社", "青葉電機"),
+        ("作家・山田太郎氏が講演した。同氏は新作を紹介した。", "同氏", "山田太郎"),
+        ("青葉鉄道は、関東の私鉄である。青葉鉄道側は値上げを決めた。同社は駅を増やした。", "同社", "青葉鉄道"),
+    ],
+)
+def test_a_pointing_noun_reaches_the_name_that_the_text_gave(full, text, word, name):
+    result = full.resolve(text)
+    (link,) = (each for each in result.links if each.kind == "direct" and each.anaphor.text == word)
+    assert result.entities[link.entity].name.startswith(name)
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("日本", "日本銀行"), ("デンマーク代表", "日本代表"), ("田中", "佐藤")])
+def test_these_names_differ_but_a_short_form_or_an_acronym_does_not(ours, theirs):
+    assert names_differ(ours, theirs) and names_differ(theirs, ours)
+    assert not any(
+        names_differ(*pair) for pair in [("日経", "日本経済新聞"), ("米国", "アメリカ"), ("ＮＨＫ", "日本放送協会")]
+    )
 
 
 def test_entities_have_types(resolver):

@@ -50,6 +50,16 @@ def test_the_paper_backtracks_past_an_inanimate_noun(classic, variant, expected)
     assert answer(result, "अपने", "direct") == expected
 
 
+def test_a_force_of_nature_can_act(resolver):
+    assert answer(resolver.resolve("माली बाग में था कि आंधी आई। उसने छप्पर उड़ा दिया।"), "उसने", "direct") == "आंधी"
+
+
+def test_hindi_is_read_in_its_own_way_after_japanese():
+    fresh, used = Resolver(), Resolver()
+    used.resolve("本を読んだ。")
+    assert used.resolve(FRUIT).to_dict() == fresh.resolve(FRUIT).to_dict()
+
+
 def test_pronouns_and_repeated_names_form_an_entity(resolver):
     result = resolver.resolve("लालू प्रसाद यादव पटना पहुंचे। उन्होंने भाषण दिया। बाद में लालू दिल्ली लौटे।")
     assert (result.entities[0].name, [mention.text for mention in result.entities[0].mentions]) == (

@@ -81,6 +81,13 @@ def test_hindi():
     )
 
 
+def test_the_insides_of_compounds_and_postpositions_are_not_shown(full):
+    shown = full.resolve("市は調査報告書について説明した。調査報告書は明日公開する。").write("pretty")
+    entities = [line.split()[0] for line in shown.partition("Entities\n")[2].splitlines() if "mention" in line]
+    assert "調査報告書" in entities and not {"調査", "調査報告"} & {*entities}
+    assert "  ついて" not in shown
+
+
 def test_a_quotation_gets_its_speaker_and_a_turn_only_its_label(classic):
     result = classic.resolve("田中：「行く」と言いました。\n鈴木：そうですか。")
     tanaka = next(each.id for each in result.entities if each.name == "田中")

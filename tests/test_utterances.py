@@ -107,6 +107,26 @@ def test_each_side_has_its_own_company(resolver):
     ]
 
 
+@pytest.mark.parametrize(
+    ("opening", "closing", "writer"),
+    [("北山物産の浜田です。", "以上", "浜田"), ("いつもお世話になっております。", "小林", "小林")],
+)
+def test_a_letter_s_parties_are_named_by_its_salutation_and_its_signature(full, opening, closing, writer):
+    text = f"井上様\n{opening}\n明日、見本をお送りします。\n中身をご確認ください。\n{closing}"
+    found = {(name, party) for _, name, party in referents(full.resolve(text))}
+    assert found >= {(writer, "speaker"), ("井上様", "addressee")}
+
+
+def test_a_story_told_by_jibun_has_a_narrator(classic):
+    result = classic.resolve("自分は女に会った。自分は黙っていた。女は笑った。自分は家に帰った。")
+    assert {link.party for link in result.links if link.anaphor.text == "自分"} == {"speaker"}
+
+
+def test_nobody_does_themselves_a_favour(resolver):
+    result = resolver.resolve("鈴木：設定が古いままでした。\n佐藤：もう直してくれましたか。\n鈴木：今朝直しました。")
+    assert [link.party for link in result.links if link.role == "ga" and "くれ" in link.anaphor.text] == ["addressee"]
+
+
 def test_a_letter_has_a_reader(resolver):
     assert ("貴社", "貴社", "addressee") in referents(resolver.resolve("来週、担当者が貴社に伺います。"))
 

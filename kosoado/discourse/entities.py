@@ -90,8 +90,10 @@ class Entities(Partition[int]):
             return False
         if any((seat if seat < 0 else seat ^ 1) in more for seat in fewer):
             return False
-        verdicts = [self._differ(a.parts, b.parts) for a in ours.names for b in theirs.names if a.kind == b.kind]
-        return is_alias or not verdicts or not all(verdicts)
+        comparable = [(a, b) for a in ours.names for b in theirs.names if a.kind == b.kind]
+        differing = [a for a, b in comparable if self._differ(a.parts, b.parts)]
+        is_other = any(each.is_exclusive for each in differing) or 0 < len(differing) == len(comparable)
+        return is_alias or not is_other
 
     def join(self, node: int, into: int) -> None:
         """Whether they can or not. Of facts that contradict each other, the larger entity's hold."""

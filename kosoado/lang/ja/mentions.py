@@ -68,12 +68,12 @@ def mentions_of(table: Table) -> Mentions:
 
 
 def _is_of_its_kind(pairs: Pairs) -> np.ndarray:
-    """Where the text has named a 県, 同県 is one; and 同社 is no place, though a country can act."""
+    """Where the text has named a 県, 同県 is one. And 同社 is no place."""
     table = pairs.table
     has_kind, letters = table.derived(actors.of_its_kind) >= 0, table.derived(actors.last_letters)
     is_body = actors.compounds(table).isin(*LISTS.words("pointing_bodies"))
     is_place = table["name"].isin("location") & ((table.opening == table.rows) | table.derived(actors.ends_in_kind))
-    is_misplaced = is_body[pairs.anaphor] & is_place[pairs.other]
+    is_misplaced = is_body[pairs.anaphor] & is_place[pairs.other] & pairs.in_text
     return (~has_kind[pairs.anaphor] | pairs.same(letters)) & ~is_misplaced
 
 
@@ -150,7 +150,7 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
     if traits.category == "人" and not head.endswith("長"):  # 男性 and 無職 can describe one person
         return None
     modifier = text.rpartition(head)[0]
-    return Name(f"kind of {head}", modifier) if modifier.strip("おご御") else None
+    return Name(f"kind of {head}", modifier, True) if modifier.strip("おご御") else None
 
 
 def side_name(side: str, label: str) -> str:

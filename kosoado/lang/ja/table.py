@@ -93,15 +93,13 @@ class JapaneseTable(Table):
     @cached_property
     def opening(self) -> np.ndarray:
         marks = Column.of([sentence.words[phrase.stop - 1].text[-1] for sentence, phrase in self.in_sentences()])
-        is_ended = self.flag("particle") | self["punctuation"].isin("comma") | self["bracket"].isin("close")
         is_name = self["name"].isin("person", "organization")
-        is_ended |= marks.isin(*"。！？") | (
-            marks.isin("・") & ~self.flag("name") & of(self.next, is_name)
-        )  # 作家・山田
-        is_ended |= self["pos"].isin("特殊") & ~self.flag("bracket")  # a dash
-        continues = of(self.previous, self.flag("in_compound") & (self.conjunct < 0) & ~is_ended) & ~self.flag(
-            "pronoun"
-        )
+        is_common = ~self.flag("name") | (self.flag("category") & self["script"].isin("kanji"))
+        describes_name = marks.isin("・") & is_common & of(self.next, is_name)  # 作家・山田
+        is_dash = self["pos"].isin("特殊") & ~self.flag("bracket")
+        is_stopped = marks.isin(*"。！？") | self["punctuation"].isin("comma") | self["bracket"].isin("close")
+        is_ended = self.flag("particle") | is_stopped | describes_name | is_dash | (self.conjunct >= 0)
+        continues = of(self.previous, self.flag("in_compound") & ~is_ended) & ~self.flag("pronoun")
         openings = np.maximum.accumulate(np.where(continues, 0, self.rows))
         quoted_from = np.where(self.quotation > 0, self.quotation_start[self.voices.quotation], -1)
         is_short = (quoted_from >= self.sentence_start) & (self.rows - quoted_from < _LONGEST_TITLE)
