@@ -1,6 +1,6 @@
 """Fits the weights of a user's exact counts, on documents that no network was trained on.
 
-They are used twice: as they are, with a store built from other texts of their kinds; and with invented words for their
+They are used twice: as they are, with a store built from other texts of their kinds; and with invented words for most
 nouns and する verbs, with a store built to match. There a slot's nouns are drawn from a Chinese restaurant process and
 the labelled one is the next draw, so the store has it only as often as a real one would.
 """
@@ -21,7 +21,7 @@ from kosoado.discourse.methods import METHODS
 from kosoado.knowledge.building import build
 from kosoado.knowledge.corpus import Corpus
 from kosoado.lang import FRAMING, LANGUAGES, has_frames
-from kosoado.lang.ja.frames import compound_keys
+from kosoado.lang.ja.frames import compound_keys, predicate_keys
 from kosoado.lang.ja.phrases import shape_of
 from kosoado.resolver import Engines
 from kosoado.scoring.features import matrix_of
@@ -34,7 +34,8 @@ from kosoado.training.questions import groups_of, questions_of
 FILE = "models/ja-usage.json"
 PARTICLES = {"ga": "が", "wo": "を", "ni": "に"}
 LETTERS = "ガギグゲゴザズゼゾダデドバビブベボパピプペポヌネモヨ"
-INVENTED_NOUNS = 0.7  # of the common nouns; every する verb is invented
+LENGTH = 4
+INVENTED = 0.7  # of the common nouns and する verbs
 MOST_USES = 40  # of a slot
 RIVALS = 0.15  # of a slot's other nouns, the share that stand in the same document
 PENALTY = 1.0
@@ -42,7 +43,11 @@ chance = random.Random(0)
 
 
 def invented() -> str:
-    return "".join(chance.choices(LETTERS, k=4))
+    return "".join(chance.choices(LETTERS, k=LENGTH))
+
+
+def is_invented(compound: str) -> bool:
+    return set(compound[-LENGTH:]) <= set(LETTERS)
 
 
 def in_jargon(document: Document) -> Document:
@@ -52,7 +57,7 @@ def in_jargon(document: Document) -> Document:
         if word.subpos not in ("普通名詞", "サ変名詞") or word.form:
             return word
         if word.key not in names:
-            is_renamed, name = word.subpos == "サ変名詞" or chance.random() < INVENTED_NOUNS, invented()
+            is_renamed, name = chance.random() < INVENTED, invented()
             names[word.key] = Word(name, name, name, "名詞", word.subpos) if is_renamed else None
         return names[word.key] or word
 
@@ -68,11 +73,15 @@ def matching_corpus(item: Labelled) -> Iterator[str]:
     traits = [phrase.shape.traits for sentence in item.document.sentences for phrase in sentence.phrases]
     keys = [key for sentence in item.document.sentences for key in compound_keys(sentence)]
     nouns = {row: key for row, key in enumerate(keys) if traits[row].noun and not traits[row].pronoun}
-    verbs = {own.frame: row for row, own in enumerate(traits) if own.frame.endswith("する") and own.frame[0] in LETTERS}
+    frames = [key for sentence in item.document.sentences for key in predicate_keys(sentence)]
+    verbs = {
+        frames[row]: row for row, own in enumerate(traits) if own.frame.removesuffix("する") not in ("", own.frame)
+    }
     for verb, row in verbs.items():
         for role, particle in PARTICLES.items():
             right = [nouns[each] for each in sorted(item.answers.right(row, role)) if each in nouns]
-            if right or chance.random() < RIVALS * 2:
+            is_jargon = is_invented(verb.removesuffix("する")) or all(map(is_invented, right))
+            if is_jargon and (right or chance.random() < RIVALS * 2):
                 rivals = [noun for noun in nouns.values() if noun not in right]
                 yield from (f"{noun}{particle}{verb}。\n" for noun in drawn(right, rivals))
 

@@ -7,6 +7,7 @@ These counts do neither. They are kept under hashes of the words.
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,14 @@ from kosoado.db.examples import EVERY_PREDICATE, Slot
 from kosoado.db.store import Columns
 
 EVERY_NOUN = ""
-type Use = tuple[str, int, str, str]  # predicate, slot, the whole compound, and its head
+
+
+class Use(NamedTuple):
+    predicate: str  # the whole compound
+    frame: str  # its last word
+    slot: int
+    compound: str
+    head: str
 
 
 def code_of(words: str) -> int:
@@ -36,14 +44,14 @@ def head_code(head: str) -> int:
 
 
 def usage_of(uses: Iterable[Use]) -> Columns:
-    counts = Counter(pair for use in uses for pair in _counted_under(*use))
+    counts = Counter(pair for use in uses for pair in _counted_under(use))
     slots, nouns = np.array([*counts], np.int64).reshape(-1, 2).T
     return {"key": pair_keys(slots, nouns), "count": np.array([*counts.values()], np.uint32)}
 
 
-def _counted_under(predicate: str, slot: int, compound: str, head: str) -> Iterator[tuple[int, int]]:
-    nouns = code_of(compound), head_code(head), code_of(EVERY_NOUN)
-    for place in ((predicate, slot), (EVERY_PREDICATE, Slot.ALL)):
+def _counted_under(use: Use) -> Iterator[tuple[int, int]]:
+    nouns = code_of(use.compound), head_code(use.head), code_of(EVERY_NOUN)
+    for place in dict.fromkeys([(use.predicate, use.slot), (use.frame, use.slot), (EVERY_PREDICATE, Slot.ALL)]):
         code = slot_code(*place)
         yield from ((code, noun) for noun in nouns)
 

@@ -321,6 +321,11 @@ class Table:
         """Each phrase's compound, as the user's exact counts name it."""
         return self["lemma"]
 
+    @cached_property
+    def whole_predicates(self) -> Column:
+        """Each phrase's frame, as those counts name it."""
+        return self["frame"]
+
     def stem(self, sentence: Sentence, head: int, first: int) -> int:
         """The word with which a head begins."""
         return head

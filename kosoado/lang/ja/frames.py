@@ -16,6 +16,7 @@ _NAMED, _NAME_KINDS, _MARKER_CATEGORIES = (LISTS["markers"][name] for name in ("
 _TYPES_OF_NAMES = {own["name"]: kind for kind, own in LISTS["term_types"].items() if own["name"] in _NAME_KINDS}
 _TYPES_OF_CATEGORIES = {own["category"]: kind for kind, own in LISTS["term_types"].items() if kind != "event"}
 _NO_TERM_ENDS = {*EMPTY_NOUNS, "時相名詞"}
+_POSITIONS = LISTS.words("position_suffixes")
 
 
 def noun_key(traits: Traits, name: str) -> str:
@@ -60,23 +61,40 @@ def examples_of(sentence: Sentence) -> list[Example]:
 
 def uses_of(sentence: Sentence) -> Iterator[Use]:
     whole = dict(zip(sentence.phrases, compound_keys(sentence), strict=True))
+    predicates = predicate_keys(sentence)
     for predicate, arguments in _reliable(sentence):
         for slot, phrase in arguments if predicate != EVERY_PREDICATE else ():
             if slot < Slot.TOPIC and not phrase.shape.traits.pronoun:
-                yield predicate, slot, whole[phrase], phrase.shape.traits.lemma
+                yield Use(predicates[phrase.parent], predicate, slot, whole[phrase], phrase.shape.traits.lemma)
 
 
 def compound_keys(sentence: Sentence) -> list[str]:
-    """For each phrase, the lemmas of its compound up to it."""
-    return ["".join([part.shape.traits.lemma for part in parts]) for parts in _compounds(sentence)]
+    """For each phrase, its lemma after the rest of its compound."""
+    return [_spelt(parts) + last.shape.traits.lemma for *parts, last in _compounds(sentence)]
+
+
+def predicate_keys(sentence: Sentence) -> list[str]:
+    """For each phrase, its frame after the rest of its compound: 低温熟成する, where the frame is 熟成する."""
+    return [_spelt(parts) + last.shape.traits.frame for *parts, last in _compounds(sentence)]
+
+
+def _spelt(parts: list[Phrase]) -> str:
+    return "".join([own.lemma if own.noun else own.word for own in (part.shape.traits for part in parts)])
 
 
 def _compounds(sentence: Sentence) -> Iterator[list[Phrase]]:
     parts: list[Phrase] = []
     for phrase in sentence.phrases:
-        before = parts[-1].shape.traits if parts and not phrase.opens_bunsetsu else None
-        goes_on = before and before.noun and not (before.ending or before.punctuation or before.numeral)
-        yield (parts := [*parts, phrase] if goes_on and not phrase.shape.traits.term else [phrase])
+        goes_on = parts and _runs_into(parts[-1].shape.traits, phrase) and not phrase.shape.traits.term
+        yield (parts := [*parts, phrase] if goes_on else [phrase])
+
+
+def _runs_into(before: Traits, phrase: Phrase) -> bool:
+    if before.ending or before.punctuation or before.numeral:
+        return False
+    if phrase.opens_bunsetsu:  # the parser is unsure of that before a verb that it has never met
+        return phrase.shape.traits.predicate_type == "verb" and before.subpos in ("普通名詞", "サ変名詞")
+    return before.noun or before.form == "語幹" or (before.pos == "接頭辞" and not phrase.shape.traits.noun)
 
 
 def compounds_of(sentence: Sentence) -> Iterator[Compound]:
@@ -85,6 +103,7 @@ def compounds_of(sentence: Sentence) -> Iterator[Compound]:
         last, traits = parts[-1], parts[-1].shape.traits
         words = sentence.words[parts[0].start + parts[0].shape.first : last.start + last.shape.head + 1]
         is_plain = traits.pronoun or traits.numeral or traits.term or words[-1].subpos in _NO_TERM_ENDS
+        is_plain = is_plain or words[-1].text in _POSITIONS
         if traits.noun and traits.particle and not is_plain and (len(parts) > 1 or not words[-1].reading):
             written = fold("".join([word.text for word in words]))
             named = _TYPES_OF_NAMES.get(last.name) if traits.script != "latin" else ""
@@ -106,7 +125,8 @@ def _reliable(sentence: Sentence) -> Iterator[tuple[str, list[tuple[int, Phrase]
                 own.insert(0, (Slot.OUTER if is_full else Slot.HEAD, parent))
                 yield EVERY_PREDICATE, own[:1]
             yield traits.frame, own
-            arguments = []
+            is_inner = index + 1 < len(phrases) and _runs_into(traits, phrases[index + 1])  # 高速 of 高速回転する
+            arguments = arguments if is_inner else []
         elif parent and traits.noun and traits.particle and not traits.punctuation:
             if traits.particle == "の":
                 if modifies_noun and phrase.parent == index + 1:

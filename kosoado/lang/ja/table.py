@@ -8,7 +8,7 @@ from kosoado.core.arrays import of
 from kosoado.core.columns import Column
 from kosoado.core.document import Sentence
 from kosoado.core.terms import ADJUNCTS, ROLES, Role
-from kosoado.lang.ja.frames import compound_keys, is_agent, noun_id
+from kosoado.lang.ja.frames import compound_keys, is_agent, noun_id, predicate_keys
 from kosoado.lang.ja.lists import CASE_SLOTS, EMPTY_NOUNS, LISTS
 from kosoado.phrases.table import Table
 
@@ -110,6 +110,10 @@ class JapaneseTable(Table):
     @cached_property
     def compounds(self) -> Column:
         return Column.of(key for sentence in self.sentences for key in compound_keys(sentence))
+
+    @cached_property
+    def whole_predicates(self) -> Column:
+        return Column.of(key for sentence in self.sentences for key in predicate_keys(sentence))
 
     def stem(self, sentence: Sentence, head: int, first: int) -> int:
         """The dictionary splits 研究者 and 大統領, which are one word to a reader."""

@@ -26,7 +26,27 @@ def split_words(segment: Segment) -> Sentence:
 
 def words_of(text: str) -> list[Word]:
     text = text.replace("\n", "　")
-    return _with_whole_nouns(text) if MASKED.search(text) else list(map(_word, _analyses(text)))
+    return _with_stems_joined(_with_whole_nouns(text) if MASKED.search(text) else list(map(_word, _analyses(text))))
+
+
+def _with_stems_joined(words: list[Word]) -> list[Word]:
+    """MeCab cuts up a word of kanji that it lacks, and takes a letter for a verb's stem: 残|置, 終|助詞, 石|破."""
+    for at in reversed([at for at, word in enumerate(words) if word.form == "語幹" and word.pos == "動詞"]):
+        if len(words[at].text) == 1 and _is_piece(words[at]):
+            if at + 1 < len(words) and _is_piece(words[at + 1]):
+                words[at : at + 2] = [_unknown_noun(words[at].text + words[at + 1].text)]
+            elif at and len(words[at - 1].text) == 1 and _is_piece(words[at - 1]):
+                words[at - 1 : at + 1] = [_unknown_noun(words[at - 1].text + words[at].text)]
+    return words
+
+
+def _is_piece(word: Word) -> bool:
+    is_open_class = word.pos in ("名詞", "動詞") and word.subpos not in ("数詞", "形式名詞", "副詞的名詞")
+    return is_open_class and not word.is_whole and all(script_of(letter) == "kanji" for letter in word.text)
+
+
+def _unknown_noun(text: str) -> Word:
+    return Word(text, text, _key(text), "名詞", "普通名詞")
 
 
 def sentence_of(segment: Segment, words: list[Word]) -> Sentence:
