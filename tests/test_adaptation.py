@@ -1,6 +1,8 @@
 """A user's corpus, terms, rules and corrections change the answers."""
 
 import json
+from itertools import permutations, product
+from unicodedata import normalize
 
 import pytest
 from conftest import TARO, answer, append, call, refusal
@@ -20,6 +22,11 @@ TERMS = """そらのしずく\tthing\t
 केंद्रीय बैंक\t\tभारतीय रिज़र्व बैंक
 मोहन\tthing\t
 """
+JARGON = {
+    "katakana": {"ザミルン": "ポルカス", "グダパン": "テビロス"},
+    "kanji": {"蒸凝": "凝融材", "溶紡": "圧脂板"},
+    "compounds": {"高速ヌメトス": "標準容器", "低温ヌメトス": "特殊容器"},
+}
 RULE = """[[rule]]
 id = "ships"
 roles = ["ga"]
@@ -31,7 +38,8 @@ link = [1, 12]
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     kb = Folder.create(tmp_path_factory.mktemp("field") / "kb").path
-    (corpus := kb.parent / "corpus.txt").write_text("ポルカスをザミルンした。\nテビロスをグダパンした。\n" * 8, "utf-8")
+    uses = "".join(f"{noun}を{verb}した。\n" for pair in JARGON.values() for verb, noun in pair.items())
+    (corpus := kb.parent / "corpus.txt").write_text(uses * 8, "utf-8")
     assert call("kb", "build", kb, corpus, "--jobs", 1).returncode == 0
     append(kb / "dictionary.tsv", TERMS)
     append(kb / "rules/mine.toml", RULE)
@@ -43,10 +51,12 @@ def adapted(request, folder):
     return Resolver(kb=folder, method=request.param)
 
 
-@pytest.mark.parametrize("nouns", [("ポルカス", "テビロス"), ("テビロス", "ポルカス")])
-def test_the_corpus_decides_between_unknown_nouns(adapted, nouns):
-    for verb, noun in (("ザミルンした", "ポルカス"), ("グダパンした", "テビロス")):
-        assert answer(adapted.resolve("{}が届いた。{}も届いた。技師は{}。".format(*nouns, verb)), verb, "wo") == noun
+@pytest.mark.parametrize("kind", JARGON)
+def test_the_corpus_decides_between_unknown_nouns(adapted, kind):
+    for (verb, noun), nouns in product(JARGON[kind].items(), permutations(JARGON[kind].values())):
+        text = "{}が届いた。{}も届いた。技師は{}した。".format(*nouns, verb)
+        objects = (link for link in adapted.resolve(text).links if link.role == "wo" and link.antecedent)
+        assert [link.antecedent.text for link in objects if link.anaphor.end == len(text) - 1] == [noun]
 
 
 def test_the_corpus_does_not_overrule_a_particle(adapted):
@@ -131,6 +141,13 @@ def test_a_correct_column_is_read_as_labels(table, tmp_path):
         (label,) = gold["anaphors"]
         assert (gold["text"][label["start"] : label["end"]], label["role"]) == ("読んだ", "ga")
         assert (label.get("exophor") or gold["entities"][label["entity"]]) == expected
+
+
+def test_a_table_may_be_saved_with_decomposed_letters(table, tmp_path):
+    path = table("本")
+    expected = read_gold([path], texts=tmp_path / "in.jsonl")
+    path.write_text(normalize("NFD", path.read_text("utf-8")), "utf-8")
+    assert read_gold([path], texts=tmp_path / "in.jsonl") == expected
 
 
 def test_a_broken_correction_is_named_with_its_line(table, tmp_path, kb):

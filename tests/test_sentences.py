@@ -115,3 +115,8 @@ def test_a_latin_word_with_digits_or_signs_is_one_noun(word):
         unicodedata.normalize("NFKC", word),
         "は",
     ]
+
+
+@pytest.mark.parametrize(("text", "word"), [("機材を残置できる。", "残置"), ("文末には、終助詞が付く。", "終助詞")])
+def test_an_unknown_word_of_kanji_is_not_cut_at_a_verbs_stem(text, word):
+    assert word in words(text)[0]

@@ -17,6 +17,8 @@ from kosoado.scoring.conditions import Conditions
 from kosoado.scoring.usage_features import SLOTS, exact_counts
 
 _NOTICEABLE = 0.3  # log-odds
+_WITHOUT = "without the "
+_NAMING = "term"  # the only cause that names an entity
 
 
 class Answer(NamedTuple):
@@ -86,11 +88,13 @@ class Comparison:
         for key in sorted(before.links.keys() | after.links.keys(), key=lambda key: (key[0], ROLES[key[1]])):
             old, new = before.links.get(key), after.links.get(key)
             was, now = before.answer(old), after.answer(new)
-            if not (was and now and was.referent == now.referent):
-                anaphor = (new or before.links[key]).anaphor
-                causes = list(dict.fromkeys(self._causes(anaphor, key[1], old, new)))
-                if not causes and was and now and was.antecedent == now.antecedent:
-                    causes = ["its entity has gained or lost a mention, and with it a name"]
+            if was and now and was.referent == now.referent:
+                continue
+            anaphor = (new or before.links[key]).anaphor
+            causes = list(dict.fromkeys(self._causes(anaphor, key[1], old, new)))
+            # An entity that gains or loses a mention may change its name, and that mention's link is shown.
+            is_renamed = was and now and was.antecedent and was.antecedent == now.antecedent
+            if not is_renamed or any(cause.removeprefix(_WITHOUT).startswith(_NAMING) for cause in causes):
                 yield Change(self._sentence_of(anaphor), anaphor, key[1], was, now, causes or [self._by_default()])
 
     def _sentence_of(self, anaphor: Span) -> str:
@@ -104,7 +108,7 @@ class Comparison:
     def _causes(self, anaphor: Span, role: str, old: Link | None, new: Link | None) -> Iterator[str]:
         spans = [*self._after.referred_to(new), *self._before.referred_to(old)]
         exophors = [SPECIALS.get(link.exophor or "", Exophor.NONE) if link else Exophor.NONE for link in (old, new)]
-        for ours, theirs, mood in ((self._after, self._before, ""), (self._before, self._after, "without the ")):
+        for ours, theirs, mood in ((self._after, self._before, ""), (self._before, self._after, _WITHOUT)):
             candidates = np.unique(np.append(ours.rows_of(spans), exophors))
             pairs = Pairs(ours.conditions.table, ours.rows_of([anaphor]).repeat(len(candidates)), candidates)
             for cause in (
@@ -148,7 +152,7 @@ def _entries(ours: Side, theirs: Side, pairs: Pairs) -> Iterator[str]:
         if traits.term and (listing := dictionary.get(traits.word) or dictionary.get(traits.term)):
             other = theirs.knowledge.dictionary.get(listing.term)
             if other is None or (other.name, other.type) != (listing.name, listing.type):
-                yield f"term {listing.term} [{ours.knowledge.folder.find(DICTIONARY)}:{listing.line}]"
+                yield f"{_NAMING} {listing.term} [{ours.knowledge.folder.find(DICTIONARY)}:{listing.line}]"
 
 
 def _learnt(ours: Side, theirs: Side, pairs: Pairs, role: str) -> Iterator[str]:

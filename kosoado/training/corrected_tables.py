@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from kosoado.core.errors import InputError
 from kosoado.core.files import ending_of
@@ -103,11 +104,12 @@ def _label(row: Row, gold: Gold) -> dict[str, Any]:
 
 def _is_spread_over(words: str, text: str) -> bool:
     """With markup among its letters, perhaps."""
-    letters = iter(text)
-    return all(letter in letters for letter in "".join(words.split()))
+    letters = iter(normalize("NFD", text))
+    return all(letter in letters for letter in "".join(normalize("NFD", words).split()))
 
 
 def _pattern(words: str) -> str:
-    """In either width."""
-    letters = ({letter, fold(letter), widen(letter)} for letter in "".join(words.split()))
+    """In either width, and composed or not."""
+    written = "".join(normalize("NFC", words).split())
+    letters = ({letter, fold(letter), widen(letter), normalize("NFD", letter)} for letter in written)
     return r"\s*".join(f"(?:{'|'.join(map(re.escape, sorted(own, reverse=True)))})" for own in letters)
