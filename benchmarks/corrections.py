@@ -29,6 +29,7 @@ def labelled(marked: str, role: str, exophor: str | None = None) -> Gold:
     start, end = span("[", "]")
     answer = {"exophor": exophor} if exophor else {"entity": 0}
     return {
+        "id": marked,
         "text": marked.translate(dict.fromkeys(b"[]{}")),
         "entities": [] if exophor else [[span("{", "}")]],
         "anaphors": [{"start": start, "end": end, "kind": "zero", "role": role} | answer],

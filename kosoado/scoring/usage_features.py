@@ -72,6 +72,8 @@ def usage_features(pairs: Pairs, role: Role) -> Features:
     features["new noun in the slot of a known predicate"] = (
         features["compound in the slot"] * is_new_noun * (1 - is_new)
     )
+    features["once in the slot of a known predicate"] = features["compound in the slot"] * (as_head == 1) * (1 - is_new)
+    features["room for an attached noun"] = features["room for a new noun"] * pairs.is_attached
     is_open = _is_open(pairs, SLOTS[role])
     return {name: (values * is_open).astype(np.float32) for name, values in features.items()}
 

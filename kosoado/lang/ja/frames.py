@@ -64,8 +64,10 @@ def uses_of(sentence: Sentence) -> Iterator[Use]:
     predicates = predicate_keys(sentence)
     for predicate, arguments in _reliable(sentence):
         for slot, phrase in arguments if predicate != EVERY_PREDICATE else ():
-            if slot < Slot.TOPIC and not phrase.shape.traits.pronoun:
-                yield Use(predicates[phrase.parent], predicate, slot, whole[phrase], phrase.shape.traits.lemma)
+            traits = phrase.shape.traits
+            says_when = slot == Slot.NI and (traits.subpos in _NO_TERM_ENDS or traits.category == "時間")  # 事前に
+            if slot < Slot.TOPIC and not (traits.pronoun or says_when):
+                yield Use(predicates[phrase.parent], predicate, slot, whole[phrase], traits.lemma)
 
 
 def compound_keys(sentence: Sentence) -> list[str]:
