@@ -18,7 +18,7 @@ from kosoado.phrases.pairs import Pairs
 from kosoado.phrases.table import Table
 
 _DIGITS = str.maketrans("一二三四五六七八九", "123456789")
-_KINDS = {"person": "person", "organization": "organization", "location": "place"}
+_KINDS = {"person": "person", "organization": "organization", "location": "place", "optional": "place"}
 _ENDINGS = {kind: tuple(LISTS.words(f"{kind}_endings")) for kind in ("event", "organization", "place")}
 _COUNTRY_LETTERS = LISTS.words("country_letters")
 _LINKING = ("成る", "なる", "する", "為る", "名乗る")  # whose subject and object can be one
@@ -146,6 +146,10 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
     head = traits.word[-1:] if traits.category == "動物" else traits.word
     if traits.numeral:
         return Name("number", unicodedata.normalize("NFKC", traits.word).translate(_DIGITS))
+    if traits.category == "人" and not head.endswith(
+        "長"
+    ):  # 男性 and 無職 can describe one person
+        return None
     modifier = text.rpartition(head)[0]
     return Name(f"kind of {head}", modifier) if modifier.strip("おご御") else None
 
@@ -153,5 +157,9 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
 def names_differ(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     """Names in two scripts may be one name, as an acronym, a reading or 米国 can be."""
     scripts = {script_of(ours[0]), script_of(theirs[0])}
-    is_comparable = len(scripts) == 1 or (scripts == {"kanji", "katakana"} and not {ours[0], theirs[0]} & _COUNTRY_LETTERS)
-    return is_comparable and not (is_shortened(ours, theirs) or is_shortened(theirs, ours))
+    is_comparable = len(scripts) == 1 or (
+        scripts == {"kanji", "katakana"} and not {ours[0], theirs[0]} & _COUNTRY_LETTERS
+    )
+    short, full = sorted((ours, theirs), key=len)
+    is_country = short != full and short in actors.COUNTRIES and not full[-1].endswith("国")  # 日本 is not 日本銀行
+    return is_comparable and (is_country or not is_shortened(short, full))
