@@ -19,6 +19,7 @@ from kosoado.cli import app
 
 CHAPTER = "ch02.ja.html"
 ONE_IN = 5
+LETTERS = 20  # of an answer, by which its verdict is found
 VERDICTS = Path(__file__).with_name("book-verdicts.tsv")
 OUTCOMES = {("0", "1"): "better", ("1", "0"): "worse", ("0", "0"): "wrong still", ("1", "1"): "right still"}
 type Change = dict[str, Any]
@@ -36,7 +37,7 @@ def question_of(change: Change) -> str:
 
 def answers_of(change: Change) -> list[str]:
     sides = change["before"], change["after"]
-    return ["".join((side["antecedent"] or side["referent"]).split()) if side else "[none]" for side in sides]
+    return ["".join((side["antecedent"] or side["referent"]).split())[:LETTERS] if side else "[none]" for side in sides]
 
 
 def main() -> None:
@@ -55,7 +56,7 @@ def main() -> None:
             lines = kosoado("diff", options.book / CHAPTER, "--kb", kb, "--method", method, "--to", "jsonl")
             tallies = {"arguments": Counter[str](), "nouns": Counter[str]()}
             for change in map(json.loads, lines.splitlines()):
-                if zlib.crc32(question_of(change).encode()) % ONE_IN == 0:
+                if zlib.crc32(question_of(change).encode()) % ONE_IN == 1:
                     was, now = (verdicts.get((question_of(change), answer), "") for answer in answers_of(change))
                     kind = "nouns" if change["role"] in ("direct", "indirect") else "arguments"
                     tallies[kind][OUTCOMES.get((was, now), "unjudged")] += 1
