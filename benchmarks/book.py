@@ -54,11 +54,11 @@ def main() -> None:
         kosoado("kb", "build", kb, options.book)
         for method in ("classic", "full"):
             lines = kosoado("diff", options.book / CHAPTER, "--kb", kb, "--method", method, "--to", "jsonl")
-            tallies = {"arguments": Counter[str](), "nouns": Counter[str]()}
+            tallies = {"exact counts": Counter[str](), "the rest": Counter[str]()}
             for change in map(json.loads, lines.splitlines()):
                 if zlib.crc32(question_of(change).encode()) % ONE_IN == 1:
                     was, now = (verdicts.get((question_of(change), answer), "") for answer in answers_of(change))
-                    kind = "nouns" if change["role"] in ("direct", "indirect") else "arguments"
+                    kind = "exact counts" if change["causes"][0].startswith("corpus:") else "the rest"
                     tallies[kind][OUTCOMES.get((was, now), "unjudged")] += 1
                     unjudged += [] if was and now else [change]
             print(method, {kind: dict(sorted(tally.items())) for kind, tally in tallies.items()}, flush=True)
