@@ -1,4 +1,4 @@
-"""What twenty corrections of one kind do for thirty other cases of it, and what they cost on ordinary text."""
+"""What twenty corrections of one kind do for other cases of it, and what they cost on ordinary text."""
 
 import argparse
 import json
@@ -7,6 +7,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from kosoado.core.gold import Gold
@@ -70,6 +71,17 @@ def notice() -> Gold:
     return labelled(f"{opening}{any_of('四月に 来週 年内に 本日')}{thing}を[{verb}します]。", "ga", "someone")
 
 
+def drawn(kind: Callable[[], Gold]) -> list[Gold]:
+    chance.seed(kind.__name__)
+    return list({case["text"]: case for case in (kind() for _ in range(200))}.values())
+
+
+def plant_log() -> list[Gold]:
+    """Model-written one by one, so that the cases share no pattern and hardly a word."""
+    lines = Path(__file__).with_name("plant-log.txt").read_text("utf-8").splitlines()
+    return [labelled(line, "ga", "reader") for line in lines]
+
+
 def trained(kb: Path, cases: list[Gold]) -> str:
     (file := kb.with_suffix(".jsonl")).write_text("\n".join(map(json.dumps, cases)))
     start = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
@@ -79,7 +91,7 @@ def trained(kb: Path, cases: list[Gold]) -> str:
 
 
 def main() -> None:
-    kinds = {kind.__name__: kind for kind in (recipe, approval, log_entry, notice)}
+    kinds = {kind.__name__: drawn(kind) for kind in (recipe, approval, log_entry, notice)} | {"plant_log": plant_log()}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("general", nargs="*", type=Path, help="labelled ordinary text, on which to measure the loss")
     parser.add_argument("--kinds", nargs="+", choices=kinds, default=[*kinds])
@@ -93,8 +105,7 @@ def main() -> None:
     print("shipped", {method: of_general(None, method) for method in METHODS}, flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.kinds:
-            chance.seed(name)
-            cases = list({case["text"]: case for case in (kinds[name]() for _ in range(200))}.values())
+            cases = kinds[name]
             kb, unseen = Path(scratch, name), cases[TAUGHT : TAUGHT + UNSEEN]
             print(name, trained(kb, cases[:TAUGHT]))
             for method in METHODS:

@@ -341,7 +341,7 @@ def test_a_build_goes_on_past_what_is_malformed_and_says_what_it_learnt(kb, tmp_
     assert re.search(
         r"\n冷却装置\tthing\t\t3\n.*a.txt.gz.*b.jsonl, line 1.*c.knp, sentence ending on line 2", said, re.S
     )
-    assert "food.n.01" in knowledge(kb).noun("クバネティス").classes[0]
+    assert "matter.n.03" in knowledge(kb).noun("クバネティス").classes[0]
 
 
 def test_the_users_exact_counts_stand_apart_and_add_up(kb):

@@ -1,6 +1,7 @@
 """The layer that a user's corrections train: a weight for each cue of an anaphor with each cue of a candidate."""
 
 from collections.abc import Iterable
+from itertools import compress, product
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _OF_ANAPHOR = (
 )
 _OF_CANDIDATE = ("lemma", "particle", "category", "name", "term_type", "animacy", "agent")
 _SENTENCES = 3  # apart, from which all are alike
+_TERSE = 1 / 6  # sentences a phrase
 
 
 def _cue(name: str, *parts: Column) -> Column:
@@ -45,15 +47,34 @@ def _field(table: Table) -> Column:
     return Column(counts.argmax(1)[table.document], domain.values)
 
 
+def _register(table: Table) -> Column:
+    """Of each phrase's document: a log is plain and terse, and has nobody in it."""
+
+    def share(mask: np.ndarray) -> np.ndarray:
+        return (np.bincount(table.document, mask) / np.bincount(table.document))[table.document]
+
+    marks = {
+        "polite": share(table.flag("politeness")) > 0,
+        "peopled": share(table.flag("agent") | table.flag("pronoun")) > 0,
+        "terse": share(table.flag("main")) > _TERSE,
+    }
+    names = [", ".join(compress(marks, own)) or "plain" for own in product((False, True), repeat=len(marks))]
+    return Column(np.ravel_multi_index([*marks.values()], (2,) * len(marks)), names)
+
+
 def _phrase_cues(table: Table) -> tuple[Cues, Cues]:
     def own(names: Iterable[str]) -> Cues:
         return [_cue(name, *map(table.__getitem__, name.split())) for name in names]
 
     lemma, dependent = table["lemma"], _last_child(table, table.is_noun & table.flag("particle"))
+    register = _register(table)
     as_anaphor = [
         Column(np.zeros(len(table.rows), np.int64), ["any"]),
         *own(_OF_ANAPHOR),
         _cue("field", _field(table)),
+        _cue("register", register),
+        _cue("register, form", register, table["form"]),
+        _cue("register, kind", register, table["predicate_type"], table["voice"]),
         _cue("dependent", _at(dependent, lemma)),
         _cue("dependent's particle", _at(dependent, table["particle"])),
         _cue("dependent's category", _at(dependent, table["category"])),

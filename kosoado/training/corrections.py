@@ -17,7 +17,9 @@ from kosoado.training.batches import Labelled, parse_gold
 from kosoado.training.maxent import Anchor, fit_maxent
 from kosoado.training.questions import Questions, groups_of, questions_of
 
-_PENALTY = 0.3
+_PENALTY = 0.15
+_HOLDS = 1, 0.2, 0.05  # the weight of an ordinary text's question, against a correction's
+_ENOUGH = 0.9  # of the held-out corrections right, for the hold to be loosened no further
 _FOLDS = 4
 _LEAST_WEIGHT = 0.002
 _STEPS = 40
@@ -57,26 +59,34 @@ def _layer(own: list[Questions], others: list[Questions], tally: Counter[str]) -
     is_telling = right.copy()  # only an answer's cues, and its strongest rival's, get a weight
     is_telling[best_rows(np.where(right, -np.inf, scores), groups)] = True
 
-    def fitted(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def fitted(rows: np.ndarray, hold: float) -> tuple[np.ndarray, np.ndarray]:
         """Columns, and their weights."""
         used, anchor = np.unique(features[is_telling & rows].indices), None
         if of_others is not None:
-            anchor = Anchor(of_others[:, used], groups_of(others), np.concatenate([part.scores for part in others]))
+            usual = np.concatenate([part.scores for part in others])
+            anchor = Anchor(of_others[:, used], groups_of(others), usual, hold)
         return used, fit_maxent(
             features[:, used], groups, right & rows, penalty=_PENALTY, offsets=scores, anchor=anchor, steps=_STEPS
         )
 
-    folds, held_out = _folds(own, groups), scores.astype(float)
-    for fold in np.unique(folds):
-        used, weights = fitted(folds != fold)
-        held_out += (folds == fold) * (features[:, used] @ weights)
-    tally["reachable"] += len(np.unique(groups[per_group(np.logical_or, right, groups)]))
-    tally.update(
-        {when: int(right[best_rows(each, groups)].sum()) for when, each in (("before", scores), ("after", held_out))}
-    )
+    def right_when_held_out(hold: float) -> int:
+        folds, held_out = _folds(own, groups), scores.astype(float)
+        for fold in np.unique(folds):
+            used, weights = fitted(folds != fold, hold)
+            held_out += (folds == fold) * (features[:, used] @ weights)
+        return int(right[best_rows(held_out, groups)].sum())
+
+    # Cases that share little can be learnt only if ordinary text may move a little too.
+    reachable, right_by_hold = len(np.unique(groups[per_group(np.logical_or, right, groups)])), {}
+    for hold in _HOLDS:
+        right_by_hold[hold] = right_when_held_out(hold)
+        if right_by_hold[hold] >= _ENOUGH * reachable:
+            break
+    hold = max(right_by_hold, key=right_by_hold.__getitem__)
+    tally.update(reachable=reachable, before=int(right[best_rows(scores, groups)].sum()), after=right_by_hold[hold])
     layer: Layer = {}
     names = list(ours), list(theirs)
-    for column, weight in zip(*(each.tolist() for each in fitted(np.ones(len(groups), bool))), strict=True):
+    for column, weight in zip(*(each.tolist() for each in fitted(np.ones(len(groups), bool), hold)), strict=True):
         if abs(weight) >= _LEAST_WEIGHT:
             layer.setdefault(names[0][column // len(theirs)], {})[names[1][column % len(theirs)]] = round(weight, 3)
     return layer

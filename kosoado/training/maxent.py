@@ -14,6 +14,7 @@ class Anchor(NamedTuple):
     features: sparse.csr_array
     groups: np.ndarray
     offsets: np.ndarray
+    importance: float  # of each, against a labelled group
 
 
 def fit_maxent(
@@ -49,8 +50,8 @@ def fit_maxent(
         value = penalty / 2 * change @ change - scale[starts] @ np.log(mass[starts])
         if anchor:
             moved = log_softmax(anchor.features @ weights + anchor.offsets, anchor.groups)
-            value -= anchored @ moved
-            gradient += anchor.features.T @ (np.exp(moved) - anchored)
+            value -= anchor.importance * anchored @ moved
+            gradient += anchor.features.T @ (np.exp(moved) - anchored) * anchor.importance
         return value, gradient + penalty * change
 
     return np.asarray(optimize.minimize(loss, centre, jac=True, method="L-BFGS-B", options={"maxiter": steps}).x)
