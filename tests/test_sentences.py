@@ -120,3 +120,10 @@ def test_a_latin_word_with_digits_or_signs_is_one_noun(word):
 @pytest.mark.parametrize(("text", "word"), [("機材を残置できる。", "残置"), ("文末には、終助詞が付く。", "終助詞")])
 def test_an_unknown_word_of_kanji_is_not_cut_at_a_verbs_stem(text, word):
     assert word in words(text)[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "first"), [("2.1.5. 設定の場所", "設定"), ("2.1.5 設定の場所", "設定"), ("3.5 インチの画面", "３")]
+)
+def test_a_section_s_number_is_no_word(line, first):
+    assert segment(line).sentences[0].words[0].text == first

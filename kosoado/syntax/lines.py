@@ -11,7 +11,8 @@ Lines = Literal["auto", "break", "join"]
 type LineBreaks = Lines | Literal["wrapped"]  # the format says that a line break is only a wrap
 
 _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
-_MARKER = re.compile(r"(?:#{1,6}\s|[*+>@-]\s|[・•●○■□◆◇▼▲※①-⑳]|[(（]?\d{1,2}[.)．）](?!\d)|第\w{1,3}[章節条]\s)\s*")
+_SECTION = r"(?:\d{1,2}\.){2,5}(?:\d{1,2})?\s|第\w{1,3}[章節条]\s"
+_MARKER = re.compile(rf"(?:#{{1,6}}\s|[*+>@-]\s|[・•●○■□◆◇▼▲※①-⑳]|[(（]?\d{{1,2}}[.)．）](?!\d)|{_SECTION})\s*")
 _FINISHED = re.compile(rf"[。．.！？!?｡।॥|…:：{EMOJI}][」』｣）)\"”'’]*$|[ऀ-ॿ] ?l$")
 _HAS_STOP = re.compile(r"[。．.！？!?｡।॥|]")
 _BLANK = " \t\u3000\xa0\ufeff\u200b\x00"
