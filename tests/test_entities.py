@@ -106,6 +106,11 @@ def test_these_names_differ_but_a_short_form_or_an_acronym_does_not(ours, theirs
     )
 
 
+def test_a_surname_does_not_bridge_two_people(resolver):
+    found = chains(resolver.resolve("山田太郎は歌手だ。山田は毎日歌う。山田花子は医者だ。"))
+    assert not any({"山田太郎", "山田花子"} <= {*mentions} for mentions in found.values())
+
+
 def test_entities_have_types(resolver):
     result = resolver.resolve("山田さんは東京で青葉銀行に書類を送った。")
     types = {entity.name: entity.type for entity in result.entities}

@@ -51,7 +51,6 @@ def facts_of(*known: tuple[np.ndarray, Fact]) -> np.ndarray:
 class Name(NamedTuple):
     kind: str  # only names of one kind can contradict each other
     parts: Sequence[str]  # letters or words
-    is_exclusive: bool = False  # an entity can have several names, but is never both 臨時 and 常任
 
 
 class Mentions(NamedTuple):

@@ -90,10 +90,8 @@ class Entities(Partition[int]):
             return False
         if any((seat if seat < 0 else seat ^ 1) in more for seat in fewer):
             return False
-        comparable = [(a, b) for a in ours.names for b in theirs.names if a.kind == b.kind]
-        differing = [a for a, b in comparable if self._differ(a.parts, b.parts)]
-        is_other = any(each.is_exclusive for each in differing) or 0 < len(differing) == len(comparable)
-        return is_alias or not is_other
+        verdicts = [self._differ(a.parts, b.parts) for a in ours.names for b in theirs.names if a.kind == b.kind]
+        return is_alias or not verdicts or not all(verdicts)
 
     def join(self, node: int, into: int) -> None:
         """Whether they can or not. Of facts that contradict each other, the larger entity's hold."""
@@ -105,8 +103,17 @@ class Entities(Partition[int]):
         kept.members += gone.members
         kept.seats |= gone.seats
         kept.facts = sum(gone.facts & kept.facts & kind or kept.facts & kind for kind in KINDS)
-        if len(kept.names) < _MOST_NAMES:
-            kept.names |= gone.names
+        if len(kept.names) < _MOST_NAMES and gone.names - kept.names:
+            kept.names = self._fullest(kept.names | gone.names)
+
+    def _fullest(self, names: set[Name]) -> set[Name]:
+        """Without the short forms: 山田 would let 山田花子 join 山田太郎."""
+
+        def shortens(short: Name, full: Name) -> bool:
+            is_shorter = short.kind == full.kind and len(short.parts) < len(full.parts)
+            return is_shorter and not self._differ(short.parts, full.parts)
+
+        return {name for name in names if not any(shortens(name, other) for other in names)}
 
     def of_phrases(self) -> np.ndarray:
         roots = np.arange(self.nodes.size)

@@ -150,7 +150,7 @@ def _name(table: Table, leans: np.ndarray, row: int) -> Name | None:
     if traits.category == "人" and not head.endswith("長"):  # 男性 and 無職 can describe one person
         return None
     modifier = text.rpartition(head)[0]
-    return Name(f"kind of {head}", modifier, True) if modifier.strip("おご御") else None
+    return Name(f"kind of {head}", modifier) if modifier.strip("おご御") else None
 
 
 def side_name(side: str, label: str) -> str:
