@@ -143,3 +143,10 @@ def test_pandas_reads_the_commands_events_with_the_rows_other_cells(tmp_path, en
         [row] = pandas.read_csv(target, sep="," if ending == "csv" else "\t").to_dict("records")
         assert row["meta_voice"] == "'=1+1"
     assert [row[name] for name in ("predicate", "voice", "negated", "agent")] == ["怒る", "passive", False, "店員"]
+
+
+@pytest.mark.parametrize("verb", ["建てる", "立てる", "進める"])
+def test_a_transitive_is_no_potential_of_its_intransitive(classic, verb):
+    assert [(each.predicate, each.voice) for each in classic.resolve(f"市が計画を{verb}。").events] == [
+        (verb, "active")
+    ]

@@ -11,7 +11,7 @@ from kosoado.discourse.decisions import Decision
 from kosoado.discourse.reasons import plain_reason
 from kosoado.phrases.table import Table
 
-_BY_PARTICLE = 0.8  # the share of them that is right on KWDLC's dev split
+_BY_PARTICLE = 0.67  # the share of them that is right on KWDLC's dev split
 _ROLES = np.array([-1, *ADJUNCTS])
 
 

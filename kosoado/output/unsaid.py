@@ -21,8 +21,16 @@ class Participant(NamedTuple):
     utterances: int  # that it speaks
 
     @property
+    def mentions(self) -> list[Span]:
+        """Without those that only begin the next, as 山田 does 山田社長."""
+        own = self.entity.mentions
+        return [
+            each for each, after in zip(own, [*own[1:], None], strict=True) if not after or after.start > each.start
+        ]
+
+    @property
     def summary(self) -> str:
-        counted = (len(self.entity.mentions), "mention"), (self.omissions, "omission"), (self.utterances, "utterance")
+        counted = (len(self.mentions), "mention"), (self.omissions, "omission"), (self.utterances, "utterance")
         return ", ".join(
             filter(None, [self.entity.type, *(amount(number, noun) for number, noun in counted if number)])
         )
@@ -30,7 +38,7 @@ class Participant(NamedTuple):
     @property
     def wordings(self) -> str:
         """What else it is most often called."""
-        others = Counter(each.prose for each in self.entity.mentions if each.prose != self.entity.name)
+        others = Counter(each.prose for each in self.mentions if each.prose != self.entity.name)
         commonest = [words for words, _ in others.most_common(_MOST_WORDINGS)]
         return ", ".join(commonest + ["…"] * (len(others) > _MOST_WORDINGS))
 
@@ -75,10 +83,10 @@ def participants(result: Findings, unsaid: list[Link]) -> list[Participant]:
     utterances = Counter(utterance.speaker for utterance in result.utterances)
     meant = {link.entity for link in unsaid} | {*utterances} | {each.addressee for each in result.utterances}
     found = [
-        Participant(entity, omissions[entity.id], utterances[entity.id])
-        for entity in result.entities
-        if entity.id in meant
-        or (len(entity.mentions) > 1 and not all(_is_inside_a_compound(result, each) for each in entity.mentions))
+        each
+        for each in (Participant(entity, omissions[entity.id], utterances[entity.id]) for entity in result.entities)
+        if each.entity.id in meant
+        or (len(own := each.mentions) > 1 and not all(_is_inside_a_compound(result, span) for span in own))
     ]
     return sorted(found, key=lambda each: -len(each.entity.mentions) - each.omissions - each.utterances)
 

@@ -120,10 +120,10 @@ def _word(line: str) -> Word:
 
 @lru_cache(CACHED_WORDS)
 def plain_verb(potential: str) -> str:
-    """使う for 使える; or nothing, where the verb is no potential form, or is also an intransitive (売れる)."""
+    """使う for 使える; or nothing, where the verb is no potential form, or is also its own (売れる, 建てる)."""
     analysis, *more = _analyses(potential)
     plain = re.search(r"可能動詞:([^ /]+)", analysis)
-    return potential[:-2] + plain[1][-1] if plain and not more and "自他動詞:他" not in analysis else ""
+    return potential[:-2] + plain[1][-1] if plain and not more and "自他動詞" not in analysis else ""
 
 
 def _key(lemma: str) -> str:
