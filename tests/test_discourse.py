@@ -178,7 +178,8 @@ def test_a_repeated_hindi_name_joins_its_entity_with_no_model():
         (["もの/形式名詞 が", "本 が"], "本"),
         (["新入社員 が", "森/人名 が @person"], "森"),
         (["佐藤/人名 氏 が @person", "佐藤/人名 一郎/人名 氏 が @person"], "佐藤一郎氏"),
-        (["車 が", "電気自動車 が"], "電気自動車"),
+        (["電気自動車 が", "車 が"], "電気自動車"),
+        (["楽団 が", "楽団側 が"], "楽団"),
         # One wrong link to a longer name must not rename the entity.
         (["森/人名 が @person", "長谷川/人名 が @person", "森/人名 は @person"], "森"),
     ],

@@ -118,7 +118,7 @@ def test_it_is_written_in_each_format(result):
     [entity] = json.loads(result.write("jsonl"))["entities"]
     assert (entity["name"], [mention["start"] for mention in entity["mentions"]]) == ("Νίκος", [0, 26])
     assert result.write("tsv") == f"\t2\tdirect\tΑυτός\t26\t31\t\t\tΝίκος\t0\t5\t\t0\tΝίκος\t\t{SCORE}\t\n"
-    assert re.findall(r"\n1\t(\w+).*Entity=\(d1e0-thing-1\)", result.write("conllu")) == ["Νίκος", "Αυτός"]
+    assert re.findall(r"\n1\t(\w+).*Entity=\(d1e0-other-1\)", result.write("conllu")) == ["Νίκος", "Αυτός"]
     assert re.findall(r'lang="el"|rule he-is-a-man', result.write("html")) == ['lang="el"', "rule he-is-a-man"]
 
 

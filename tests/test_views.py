@@ -161,7 +161,7 @@ def test_conllu_in_japanese_has_an_empty_node_for_each_zero(japanese):
         "# global.Entity = eid-etype-head-other",
         "# sent_id = a-1-1",
         "# text = 本を買った。",
-        "1|本|本|NOUN|名詞-普通名詞|_|3|obj|3:obj|Entity=(d1e0-thing-1)|SpaceAfter=No",
+        "1|本|本|NOUN|名詞-普通名詞|_|3|obj|3:obj|Entity=(d1e0-other-1)|SpaceAfter=No",
         "2|を|を|ADP|助詞-格助詞|_|1|case|1:case|SpaceAfter=No",
         "3|買った|買う|VERB|動詞|_|0|root|0:root|SpaceAfter=No",
         "3.1|_|_|PRON|_|_|_|_|3:nsubj|Entity=(d1author--1)|Exophor=author",
@@ -169,7 +169,7 @@ def test_conllu_in_japanese_has_an_empty_node_for_each_zero(japanese):
         "",
         "# sent_id = a-1-2",
         "# text = それを読んだ。",
-        "1|それ|それ|PRON|指示詞-名詞形態指示詞|_|3|obj|3:obj|Entity=(d1e0-thing-1)|SpaceAfter=No",
+        "1|それ|それ|PRON|指示詞-名詞形態指示詞|_|3|obj|3:obj|Entity=(d1e0-other-1)|SpaceAfter=No",
         "2|を|を|ADP|助詞-格助詞|_|1|case|1:case|SpaceAfter=No",
         "3|読んだ|読む|VERB|動詞|_|0|root|0:root|SpaceAfter=No",
         "4|。|。|PUNCT|特殊-句点|_|3|punct|3:punct|SpaceAfter=No",
@@ -177,7 +177,7 @@ def test_conllu_in_japanese_has_an_empty_node_for_each_zero(japanese):
         "# sent_id = a-1-3",
         "# text = 売った。",
         "1|売った|売る|VERB|動詞|_|0|root|0:root|SpaceAfter=No",
-        "1.1|_|_|PRON|_|_|_|_|1:obj|Entity=(d1e0-thing-1)",
+        "1.1|_|_|PRON|_|_|_|_|1:obj|Entity=(d1e0-other-1)",
         "2|。|。|PUNCT|特殊-句点|_|1|punct|1:punct|SpaceAfter=No",
         "",
     ]
@@ -207,7 +207,7 @@ def test_conllu_brackets_a_long_mention_and_writes_an_indirect_link_as_a_bridge(
     table = parsed("電気 >1 | + 自動車 が >2 | 来た/動詞 。", "窓 が >1 | 開いた/動詞 。")
     conllu = result_of(table, ("窓", INDIRECT, "自動車", 0.9)).write("conllu")
     assert re.findall(r"\n\d\t(\w+).*\t(\S*Entity=[^|]*)", conllu) == [
-        ("電気", "Entity=(d1e0-thing-2"),
+        ("電気", "Entity=(d1e0-other-2"),
         ("自動車", "Entity=d1e0)"),
         ("窓", "Bridge=d1e0<d1b0|Entity=(d1b0--1)"),
     ]
