@@ -150,3 +150,8 @@ def test_a_transitive_is_no_potential_of_its_intransitive(classic, verb):
     assert [(each.predicate, each.voice) for each in classic.resolve(f"市が計画を{verb}。").events] == [
         (verb, "active")
     ]
+
+
+def test_a_pointing_word_inside_a_filler_gives_way_to_its_name(full):
+    events = full.resolve("青葉電機は洗濯機を発表した。同社の社長が会見した。").events
+    assert events[-1].agent == "青葉電機の社長"

@@ -1,6 +1,6 @@
 """A clause as its language reads it, which events are made from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kosoado.core.document import Place
@@ -20,6 +20,7 @@ class Argument(NamedTuple):
     place: Place | None  # of its whole phrase; None where it was omitted
     link: Link | None = None  # that gave it its role, where no particle did
     is_pointer: bool = False  # its words only point at something, as a pronoun does
+    inner_pointers: Sequence[int] = ()  # phrases inside it that do, as in 同社の社長
 
 
 class Clause(NamedTuple):

@@ -101,6 +101,9 @@ class Events:
         referent = self._referents.get(place[:2]) if argument.is_pointer else None
         name = referent and self._name(referent)
         text = name or _unbracketed(self._result.document.written(place))
+        for phrase in () if name else argument.inner_pointers:
+            if (inner := self._referents.get((place.sentence, phrase))) and (own := self._name(inner)):
+                text = text.replace(inner.anaphor.prose, own, 1)
         return text, _span(*self._offsets(place), referent if name else argument.link, self._entities.get(place[:2]))
 
     def _name(self, link: Link) -> str | None:

@@ -164,4 +164,7 @@ class _Clauses:
         start = first_phrase(tree, at, predicate)
         points = bool(tree.traits[at].pronoun) or tree.is_pointing_compound(at)
         is_pointer = start == (tree.bunsetsu_start(at) if points else tree.determiner(at))
-        return Argument(Place(self._index, at, tree.phrases[start].start, last_word(tree, at)), link, is_pointer)
+        modifiers = (each for each in range(start, at) if tree.traits[each].case == "の")
+        inner = [each for each in modifiers if tree.traits[each].pronoun == "third" or tree.is_pointing_compound(each)]
+        place = Place(self._index, at, tree.phrases[start].start, last_word(tree, at))
+        return Argument(place, link, is_pointer, inner)
