@@ -13,7 +13,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from kosoado.core.document import Document, Phrase, Sentence, Word
+from kosoado.core.findings import NounPhrase
 from kosoado.core.prose import Prose, Turn
+from kosoado.core.terms import Exophor, Role
 from kosoado.discourse.decisions import Decision
 from kosoado.discourse.findings import linked
 from kosoado.lang import LANGUAGES, scopes
@@ -153,3 +155,17 @@ def result_of(table, *links):
     )
     [found] = linked(table, Spans(table), decisions, LANGUAGES[table.documents[0].lang].conventions)
     return Result(**vars(found))
+
+
+def bought_and_sold(score):
+    """本を買った。それを読んだ。 has an argument, a pronoun and an exophor of this score; 売った。 has a zero."""
+    result = result_of(
+        parsed("本 を >1 | 買った/動詞/買う 。", "それ を >1 | 読んだ/動詞/読む 。", "売った/動詞/売る 。"),
+        ("買った", Role.GA, Exophor.AUTHOR, score),
+        ("買った", Role.WO, "本", 0.99, True),
+        ("それ", Role.DIRECT, "本", 0.9),
+        ("売った", Role.WO, "本", 0.85),
+    )
+    book = result.entities[0].named_by
+    result.noun_phrases.append(NounPhrase(book.start, book.end, book.text, book.head, book.place, (), "generic", 0.6))
+    return result

@@ -1,9 +1,9 @@
 import pytest
 from conftest import TARO, call
-from handmade import parsed, result_of
+from handmade import bought_and_sold, parsed, result_of
 
-from kosoado.core.findings import NounPhrase, Utterance
-from kosoado.core.terms import LOCATIONS, Exophor, Role
+from kosoado.core.findings import Utterance
+from kosoado.core.terms import LOCATIONS, Role
 from kosoado.discourse.reasons import plain_reason
 from kosoado.output import reasons
 from kosoado.output.formatting import Formatting
@@ -14,16 +14,7 @@ ALL = Formatting(shows_all=True)
 
 @pytest.fixture
 def book():
-    result = result_of(
-        parsed("本 を >1 | 買った/動詞/買う 。", "それ を >1 | 読んだ/動詞/読む 。", "売った/動詞/売る 。"),
-        ("買った", GA, Exophor.AUTHOR, 0.5),
-        ("買った", WO, "本", 0.99, True),
-        ("それ", DIRECT, "本", 0.9),
-        ("売った", WO, "本", 0.85),
-    )
-    noun = result.entities[0].named_by
-    result.noun_phrases.append(NounPhrase(noun.start, noun.end, noun.text, noun.head, noun.place, (), "generic", 0.6))
-    return result
+    return bought_and_sold(0.5)
 
 
 def link_rows(view):

@@ -3,11 +3,10 @@ import re
 from copy import deepcopy
 
 import pytest
-from handmade import parsed, result_of
+from handmade import bought_and_sold, parsed, result_of
 
 from kosoado.core.errors import InputError
-from kosoado.core.findings import NounPhrase
-from kosoado.core.terms import Exophor, Role
+from kosoado.core.terms import Role
 from kosoado.output.formats import FORMATS
 from kosoado.output.formatting import Formatting
 
@@ -16,16 +15,7 @@ GA, WO, DIRECT, INDIRECT = Role.GA, Role.WO, Role.DIRECT, Role.INDIRECT
 
 @pytest.fixture
 def japanese():
-    """本を買った。それを読んだ。 has an argument, an exophor and a pronoun; 売った。 has a zero."""
-    result = result_of(
-        parsed("本 を >1 | 買った/動詞/買う 。", "それ を >1 | 読んだ/動詞/読む 。", "売った/動詞/売る 。"),
-        ("買った", GA, Exophor.AUTHOR, 0.7),
-        ("買った", WO, "本", 0.99, True),
-        ("それ", DIRECT, "本", 0.9),
-        ("売った", WO, "本", 0.85),
-    )
-    book = result.entities[0].named_by
-    result.noun_phrases.append(NounPhrase(book.start, book.end, book.text, book.head, book.place, (), "generic", 0.6))
+    result = bought_and_sold(0.7)
     result.id = "a"
     return result
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kosoado.core.prose import Offsets, Prose, unmarked
 
 VERBAL = ("verb", "adjective", "copula")
+QUANTITIES = ("date", "time", "money", "percent")  # the kinds of name that name no entity
 
 
 @dataclass(slots=True, eq=False)
@@ -90,6 +91,10 @@ class Phrase(NamedTuple):
     opens_bunsetsu: bool = True
     name: str = ""  # the kind of name that its head is part of
 
+    @property
+    def is_actor(self) -> bool:
+        return self.shape.traits.agent or self.name in ("person", "organization")
+
 
 @dataclass(slots=True, eq=False)
 class Sentence:
@@ -105,6 +110,10 @@ class Sentence:
     word_relations: Sequence[str] = ()
     knp_comment: str = ""  # KNP input's own lines, to be written back as they came
     knp_words: Sequence[str] = ()
+
+    def is_in_compound(self, at: int) -> bool:
+        """Whether the next phrase goes on with this one's compound."""
+        return at + 1 < len(self.phrases) and not self.phrases[at + 1].opens_bunsetsu
 
     def head_offsets(self, phrase: Phrase) -> Offsets:
         head = phrase.start + phrase.shape.head

@@ -91,11 +91,10 @@ def linked(
     for chain in _chains(nodes, decisions, joins, speeches):
         own = found[node_owners[chain[0]]]
         entity = namer.entity(len(own.entities), chain, span_of, own.document, speaks=not speakers.isdisjoint(chain))
-        if chain[0] in sides and namer.is_nameless(entity):
+        if chain[0] in sides and entity.is_nameless:
             side, label = sides[chain[0]]
-            entity.named_by = span_of(label)
+            entity.named_by, entity.is_nameless = span_of(label), False
             entity.name = conventions.side_name(side, entity.named_by.prose)
-        entity.is_nameless = namer.is_nameless(entity)
         own.entities.append(entity)
         entities |= dict.fromkeys(chain, entity)
     for speech in sorted(speeches, key=lambda speech: speech.span):

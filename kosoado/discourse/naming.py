@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kosoado.core.arrays import of
-from kosoado.core.document import Document
+from kosoado.core.document import QUANTITIES, Document
 from kosoado.core.findings import Entity, Link, Span
 from kosoado.core.prose import Prose
 from kosoado.core.terms import ENTITY_TYPES
@@ -15,7 +15,7 @@ from kosoado.discourse.terms import has_aliases
 from kosoado.phrases.table import Table
 
 _MOST_FORMS = 24
-_NO_NAMES = ("", "date", "time", "money", "percent")
+_NO_NAMES = ("", *QUANTITIES)
 _OUTWEIGHS = 4  # a noun that so many more 私 have joined is more likely a wrong link than their name
 _SURNAME = 3  # letters, at most
 _PERSON, _ORGANIZATION, _PLACE = map(ENTITY_TYPES.index, ("person", "organization", "place"))
@@ -42,7 +42,6 @@ class Namer:
         is_definition = table.flag("first_sentence") & of(table.main_predicate, table.is_noun)
         is_defined = is_definition & table.is_topic & (table.parent == table.main_predicate) & ~self._mentions.leans
         self._defined = set(table.rows[is_defined].tolist())
-        self._leaning: set[int] = set()  # the spans that name an entity only for want of a better
 
     def entity(
         self, index: int, nodes: Sequence[int], span_of: Callable[[int], Span], document: Document, *, speaks: bool
@@ -53,7 +52,6 @@ class Namer:
             main_name = self._table.traits[aliased[0]].term
             node = max(aliased, key=lambda each: squeezed(span_of(each).prose) == squeezed(main_name))
         best = span_of(node)
-        self._leaning.update([id(best)] * (node < self._size and self._leans[node]))
         name = best.prose if best.is_label else document.written(best.place)
         name = self._without_title(name, node) if node < self._size else name
         mentions = sorted(map(span_of, nodes), key=lambda span: span.start)
@@ -63,6 +61,7 @@ class Namer:
             mentions,
             best,
             self._type([node % self._size for node in nodes if node < 2 * self._size], speaks),
+            is_nameless=node < self._size and self._leans[node],
         )
 
     def _without_title(self, written: str, row: int) -> str:
@@ -128,15 +127,12 @@ class Namer:
             return ENTITY_TYPES[possible.bit_length() - 1]
         return ENTITY_TYPES[votes.most_common(1)[0][0]] if votes else "thing"
 
-    def is_nameless(self, entity: Entity) -> bool:
-        return id(entity.named_by) in self._leaning
-
     def takes_name(self, link: Link, entity: Entity, document: Document) -> bool:
         """Whether the entity's name can stand where an argument was omitted, or for a referring word."""
         name, antecedent = entity.named_by, link.antecedent or entity.named_by
         if name.is_label:
             return True
-        if self.is_nameless(entity) and document.traits_at(name.place).pronoun not in ("first", "second"):
+        if entity.is_nameless and document.traits_at(name.place).pronoun not in ("first", "second"):
             return False
         if not antecedent.is_label and _is_carried_down(
             document.prose, document.offsets(antecedent.place)[1], document.offsets(link.anaphor.place)[0]

@@ -86,9 +86,6 @@ class Thesaurus:
         first, senses = self.class_ids[name], abs(self._senses[ids, 0])
         return np.asarray((first <= senses) & (senses <= self.last[first]))
 
-    def is_guessed(self, ids: np.ndarray | int) -> np.ndarray:
-        return np.asarray(self._senses[ids, 0] < 0)
-
     def ids_above(self, sense: int) -> np.ndarray:
         """The class itself, then each broader one."""
         return np.flatnonzero(self.last[: sense + 1] >= sense)[::-1]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from kosoado.core.document import Phrase
+from kosoado.core.document import QUANTITIES, Phrase
 from kosoado.core.findings import Findings, Link
 from kosoado.output import jsonl
 from kosoado.output.formatting import Formatting, Wording
@@ -27,7 +27,6 @@ class Chunk:
         return {name: getattr(self, name) for name in _FIELDS}
 
 
-_QUANTITIES = ("date", "time", "money", "percent")
 _FIELDS = tuple(each.name for each in fields(Chunk))
 
 
@@ -79,7 +78,7 @@ def _references(result: Findings, links: list[Link], wording: Wording) -> list[t
 
 
 def _is_worth_listing(phrase: Phrase, recurs: bool) -> bool:
-    return phrase.name not in _QUANTITIES and (recurs or bool(phrase.name))
+    return phrase.name not in QUANTITIES and (recurs or bool(phrase.name))
 
 
 def stream(stretches: Iterable[Findings], wording: Wording, options: Formatting) -> Iterator[str]:

@@ -59,10 +59,7 @@ def are_unsaid(result: Findings, wording: Wording) -> list[bool]:
 
 
 def _is_inside_a_compound(result: Findings, span: Span) -> bool:
-    if span.is_label:
-        return False
-    phrases, following = result.document.sentences[span.place.sentence].phrases, span.place.phrase + 1
-    return following < len(phrases) and not phrases[following].opens_bunsetsu
+    return not span.is_label and result.document.sentences[span.place.sentence].is_in_compound(span.place.phrase)
 
 
 def _is_news(result: Findings, link: Link) -> bool:

@@ -73,7 +73,7 @@ class Batch(NamedTuple):
     def labelled(self, task: Task) -> np.ndarray:
         """The task's anaphors that the labels speak of."""
         anaphors = np.flatnonzero(task.anaphors(self.table))
-        return anaphors[np.any([self._has_answers(anaphors, [role] * len(anaphors)) for role in task.roles], 0)]
+        return anaphors[np.any([self.has_answers(anaphors, [role] * len(anaphors)) for role in task.roles], 0)]
 
     def right_in(self, shortlist: Shortlist) -> np.ndarray:
         right = np.zeros(len(shortlist), bool)
@@ -83,9 +83,9 @@ class Batch(NamedTuple):
         return right
 
     def is_labelled(self, shortlist: Shortlist) -> np.ndarray:
-        return self._has_answers(shortlist.anaphor, shortlist.role)
+        return self.has_answers(shortlist.anaphor, shortlist.role)
 
-    def _has_answers(self, anaphors: np.ndarray, roles: Iterable[int]) -> np.ndarray:
+    def has_answers(self, anaphors: np.ndarray, roles: Iterable[int]) -> np.ndarray:
         answers = (self.items[owner].answers for owner in self.table.document[anaphors])
         questions = zip(answers, (anaphors - self.table.document_start[anaphors]).tolist(), roles, strict=True)
         return np.array([bool(own.right(anaphor, Role(role).label)) for own, anaphor, role in questions], bool)

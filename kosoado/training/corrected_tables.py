@@ -10,7 +10,7 @@ from kosoado.core.errors import InputError
 from kosoado.core.files import ending_of
 from kosoado.core.gold import Gold
 from kosoado.core.terms import EXOPHORS, PARTIES, SPECIALS
-from kosoado.core.text import fold
+from kosoado.core.text import fold, is_shortened
 from kosoado.inputs.sources import Source, files_of, sources_of
 from kosoado.inputs.tables import Columns, delimited_rows, named_rows, sheets_of
 from kosoado.inputs.transcripts import from_turns
@@ -104,8 +104,7 @@ def _label(row: Row, gold: Gold) -> dict[str, Any]:
 
 def _is_spread_over(words: str, text: str) -> bool:
     """With markup among its letters, perhaps."""
-    letters = iter(normalize("NFD", text))
-    return all(letter in letters for letter in "".join(normalize("NFD", words).split()))
+    return is_shortened("".join(normalize("NFD", words).split()), normalize("NFD", text))
 
 
 def _pattern(words: str) -> str:

@@ -31,12 +31,10 @@ def questions_of(
     for group in in_batches(items, _CHARACTERS):
 
         def is_asked(pairs: Pairs, role: Role, group: Sequence[Labelled] = group) -> np.ndarray:
+            if unlabelled or role not in roles:
+                return np.full(len(pairs), role in roles)
             anaphors, owners = pairs.anaphors
-            answers = (group[owner].answers for owner in pairs.table.document[anaphors])
-            own = zip(answers, (anaphors - pairs.table.document_start[anaphors]).tolist(), strict=True)
-            return np.array(
-                [role in roles and (unlabelled or bool(each.right(row, role.label))) for each, row in own], bool
-            )[owners]
+            return np.asarray(Batch(group, pairs.table).has_answers(anaphors, [role] * len(anaphors))[owners])
 
         wide = engine._replace(method=engine.method._replace(scorer=_keeping(is_asked)))
         reading = wide.read([item.document for item in group], settings)

@@ -82,6 +82,5 @@ class Agency:
             return None if argument.link and argument.link.exophor == "something" else argument
         phrase = self._document.phrase_at(place)
         head = self._document.sentences[place.sentence].words[phrase.start + phrase.shape.head]
-        is_actor = phrase.shape.traits.agent or phrase.name in ("person", "organization")
-        is_actor |= phrase.shape.traits.word.endswith(_BODIES)
+        is_actor = phrase.is_actor or phrase.shape.traits.word.endswith(_BODIES)
         return argument if is_actor or _ACTORS.intersection(head.category.split(";")) else None

@@ -144,7 +144,7 @@ class _Clauses:
             traits, whole = tree.traits[at], self._whole(at, last)
             if tree.is_time(at) or any(_is_at(each, whole) for each in arguments.values()):
                 continue
-            is_actor = traits.agent or tree.phrases[at].name in ("person", "organization")
+            is_actor = tree.phrases[at].is_actor
             is_matter = at > last and (traits.category == "抽象物" or traits.predicate_type)  # 行く理由
             is_setting = at > last and (traits.word in _SETTINGS or tree.phrases[at].name == "location")
             if takes_object and not (is_actor or is_setting or "to" in arguments or "wo" in arguments):

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kosoado.core.arrays import of
+from kosoado.core.arrays import group_starts, of
+from kosoado.core.document import VERBAL
 from kosoado.core.terms import Role
 from kosoado.discourse.conventions import Correspondent
 from kosoado.lang.ja.lists import LISTS
@@ -22,11 +23,13 @@ def correspondents(table: Table) -> Iterator[Correspondent]:
     is_unknown = ~table.flag("category") & table["script"].isin("kanji")  # as many a surname is
     is_person = np.append(table["name"].isin("person") | table["subpos"].isin("人名") | is_unknown, False)
     is_company = table["name"].isin("organization") & ~of(table.next, table["name"].isin("organization"))
-    starts = np.unique(table.sentence_start)
-    for rows in np.split(starts, np.flatnonzero(np.diff(table.document[starts])) + 1) if len(starts) else ():
+    starts = group_starts(table.sentence)
+    for rows in np.split(starts, group_starts(table.document[starts])[1:]):
+        if len(rows) < _OPENING:
+            continue
         lines = {row: _text(table, row) for row in rows[:_OPENING].tolist() if not table.flag("in_turn")[row]}
         greeting = next((row for row, text in lines.items() if text.endswith(_SALUTATIONS)), None)
-        if greeting is None or not _is_bare(table, greeting) or len(rows) < _OPENING:
+        if greeting is None or not _is_bare(table, greeting):
             continue
         introduced = (
             _last_noun(table, row) for row, text in lines.items() if row > greeting and text.endswith(_INTRODUCTIONS)
@@ -50,5 +53,5 @@ def _text(table: Table, row: int) -> str:
 def _is_bare(table: Table, start: int) -> bool:
     """A short line of nouns."""
     traits = table.traits[start : table.sentence_stop[start]]
-    is_clause = any(each.predicate_type in ("verb", "adjective", "copula") or each.topic for each in traits)
+    is_clause = any(each.predicate_type in VERBAL or each.topic for each in traits)
     return not is_clause and traits[-1].punctuation != "stop" and len(_text(table, start)) <= _LONGEST_LINE

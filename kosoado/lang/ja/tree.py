@@ -29,7 +29,7 @@ class Tree:
         return at
 
     def is_in_compound(self, at: int) -> bool:
-        return at + 1 < len(self.phrases) and not self.phrases[at + 1].opens_bunsetsu
+        return self.sentence.is_in_compound(at)
 
     def postposition(self, at: int) -> str:
         """The role that について or によって marks, where the verb is no more than that."""
