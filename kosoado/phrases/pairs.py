@@ -21,6 +21,7 @@ class Pairs:
         self.table, self.anaphor, self.candidate = table, anaphor, candidate
         self.in_text = candidate >= 0
         self.other = np.where(self.in_text, candidate, anaphor)  # a valid row, whatever the candidate
+        self.nothing = np.zeros(len(anaphor), bool)
 
     @classmethod
     def gather(cls, table: Table, anaphors: np.ndarray, found: Iterable[Found], exophors: Sequence[Exophor]) -> Pairs:

@@ -27,7 +27,10 @@ class Conditions:
         self.table = table
         self._known: dict[int, np.ndarray] = {}  # by the condition's identity
         self._codes: dict[str, dict[str, list[int]]] = {}
+        self._flags: dict[tuple[str, bool], np.ndarray] = {}
         self._asks_property = False
+        # In a short text most tests hold of no phrase. They all give this mask, which is quick to recognise.
+        self._nothing = np.zeros(len(table.rows), bool)
 
     def given(self, properties: Column) -> Conditions:
         """Once each phrase has this referential property. What does not ask for it is not worked out again."""
@@ -38,52 +41,47 @@ class Conditions:
     def of_phrases(self, condition: Condition) -> np.ndarray:
         if (known := self._known.get(id(condition))) is not None:
             return known
-        key, operand = condition
-        asked_before, self._asks_property, kept = self._asks_property, False, len(self._known)
-        mask = (
-            _logic(condition, self._of_part, len(self.table.rows))
-            if key in vocabulary.LOGIC
-            else self._phrase_test(key, operand)
-        )
+        asked_before, self._asks_property = self._asks_property, False
+        mask = self._evaluated(condition)
         if not self._asks_property:  # properties change as they are decided
-            while len(self._known) > kept:  # its parts are not asked for again, and a long text's masks are large
-                self._known.popitem()
             self._known[id(condition)] = mask
         self._asks_property |= asked_before
         return mask
 
-    def _of_part(self, condition: Condition) -> np.ndarray:
-        """A test of one attribute is too quick to be worth keeping."""
+    def _evaluated(self, condition: Condition) -> np.ndarray:
         key, operand = condition
         if key in _TEXTS:
             return self._matches(key, operand)
-        return self._phrase_test(key, operand) if key in _FLAGS else self.of_phrases(condition)
+        if key in vocabulary.LOGIC:
+            return _logic(condition, self._evaluated, self._nothing)
+        if key not in _FLAGS:
+            return _or_nothing(self._phrase_test(key, operand), self._nothing)
+        if (mask := self._flags.get((key, operand))) is None:
+            mask = self._flags[key, operand] = _or_nothing(self.table.flag(key) == operand, self._nothing)
+        return mask
 
     def _phrase_test(self, key: str, operand: Any) -> np.ndarray:
         table = self.table
-        if key in _FLAGS:
-            return table.flag(key) if operand else ~table.flag(key)
         if key in vocabulary.RELATIONS:
-            mask = self.of_phrases(operand)
-            return self.related(key, mask) if np.count_nonzero(mask) else mask
+            mask = self._evaluated(operand)
+            return mask if mask is self._nothing else self.related(key, mask)
         if key == "list":
             return table.is_listed(*operand)
         if key == "spelt":
             return table.is_spelt(*operand)
-        if key == "class":
-            return np.asarray(np.any([table.knowledge.thesaurus.in_class(table.noun_id, name) for name in operand], 0))
-        return self._matches(key, operand)
+        return np.asarray(np.any([table.knowledge.thesaurus.in_class(table.noun_id, name) for name in operand], 0))
 
     def _matches(self, key: str, matchers: dict[str, list[str]]) -> np.ndarray:
-        self._asks_property |= key == "property"
-        column = self.table[key]
-        if key not in self._codes or key == "property":
-            self._codes[key] = {}
-            for code, value in enumerate(column.values):
-                self._codes[key].setdefault(_folded(value), []).append(code)
-        codes = self._codes[key]
+        if key == "property":
+            self._asks_property = True
+            self._codes.pop(key, None)
+        if (codes := self._codes.get(key)) is None:
+            codes = self._codes[key] = {}
+            for code, value in enumerate(self.table[key].values):
+                codes.setdefault(_folded(value), []).append(code)
         if not (found := _matching(codes, matchers)):
-            return np.zeros(len(column.codes), bool)
+            return self._nothing
+        column = self.table[key]
         matches = np.zeros(len(column.values), bool)
         matches[[code for value in found for code in codes[value]]] = True
         return matches[column.codes]
@@ -133,12 +131,18 @@ class Conditions:
         return of(getattr(table, relation), mask)
 
     def of_pairs(self, condition: Condition, pairs: Pairs) -> np.ndarray:
-        table, (key, operand) = self.table, condition
+        key, operand = condition
+        if key in vocabulary.LOGIC:
+            return _logic(condition, lambda part: self.of_pairs(part, pairs), pairs.nothing)
+        if key not in ("anaphor", "candidate"):
+            return self._pair_test(key, operand, pairs)
+        if (mask := self.of_phrases(operand)) is self._nothing:
+            return pairs.nothing
+        return np.asarray(mask[pairs.anaphor] if key == "anaphor" else mask[pairs.other] & pairs.in_text)
+
+    def _pair_test(self, key: str, operand: Any, pairs: Pairs) -> np.ndarray:
+        table = self.table
         match key:
-            case "anaphor":
-                return np.asarray(self.of_phrases(operand)[pairs.anaphor])
-            case "candidate":
-                return np.asarray(self.of_phrases(operand)[pairs.other] & pairs.in_text)
             case "entity":
                 return np.asarray(table.is_spelt(*operand)[pairs.other] & pairs.in_text)
             case "exophor":
@@ -165,24 +169,29 @@ class Conditions:
                 return np.asarray(np.any([pairs.is_party(ROLES[name]) for name in operand], 0))
             case "same_speaker":
                 return np.asarray((pairs.has_same_speaker == operand) & pairs.in_text)
-            case "same_quotation":
-                return np.asarray((pairs.same(table.quotation) == operand) & pairs.in_text)
-        return _logic(condition, lambda part: self.of_pairs(part, pairs), len(pairs))
+        assert key == "same_quotation"
+        return np.asarray((pairs.same(table.quotation) == operand) & pairs.in_text)
 
 
-def _logic(condition: Condition, evaluate: Callable[[Condition], np.ndarray], size: int) -> np.ndarray:
+def _logic(condition: Condition, evaluate: Callable[[Condition], np.ndarray], nothing: np.ndarray) -> np.ndarray:
     key, operand = condition
     if key == "not":
         return ~evaluate(operand)
     if not operand:
-        return np.ones(size, bool)
+        return ~nothing
     mask = evaluate(operand[0])
     for part in operand[1:]:
-        if key == "any":
-            mask = mask | evaluate(part)
-        elif np.count_nonzero(mask):  # in a short text, most rules end at their first test
-            mask = mask & evaluate(part)
+        if key == "all" and mask is nothing:
+            break
+        if (more := evaluate(part)) is nothing:
+            mask = nothing if key == "all" else mask
+        else:
+            mask = _or_nothing(mask & more, nothing) if key == "all" else mask | more
     return mask
+
+
+def _or_nothing(mask: np.ndarray, nothing: np.ndarray) -> np.ndarray:
+    return mask if np.count_nonzero(mask) else nothing
 
 
 def _matching(values: dict[str, list[int]], matchers: dict[str, list[str]]) -> list[str]:

@@ -47,7 +47,8 @@ class LinkRules:
         """[pair, rule]. A rule covers having no link only if it says so: to favour all is to favour none."""
         fired = np.zeros((len(self.rules), len(pairs)), bool)
         for index, rule in enumerate(self.rules):
-            fired[index] = conditions.of_pairs(rule.when, pairs)
+            if (mask := conditions.of_pairs(rule.when, pairs)) is not pairs.nothing:
+                fired[index] = mask
         fired[self._needs_link] &= pairs.candidate != Exophor.NONE
         return fired.astype(np.float32).T
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kosoado.core.arrays import first_that_holds, log_softmax
-from kosoado.core.keys import PairSums
+from kosoado.core.arrays import first_that_holds, log_softmax, per_group
+from kosoado.core.keys import pair_keys
 from kosoado.core.terms import EXOPHORS, PARTIES, LocationClass
 from kosoado.phrases.pairs import Pairs
 from kosoado.scoring.features import Features
@@ -68,7 +68,10 @@ type Ranker = Callable[[np.ndarray], Ranking]  # of some rows of the whole short
 
 def by_referent(shortlist: Shortlist, referent: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Summed over the candidates that answer a question alike."""
-    return PairSums(shortlist.question, referent, values).of(shortlist.question, referent)
+    keys = pair_keys(shortlist.question, referent)
+    order, sums = keys.argsort(kind="stable"), np.empty_like(values)
+    sums[order] = per_group(np.add, values[order], keys[order])
+    return sums
 
 
 def first_pass(shortlist: Shortlist, pairs: Pairs, for_entity: dict[str, np.ndarray]) -> Features:

@@ -31,6 +31,7 @@ class Models:
     def __init__(self, knowledge: KnowledgeBase, threads: int = 1) -> None:
         self.knowledge, self._threads, self.parser = knowledge, threads, Parser(knowledge.folder, threads)
         self._loaded: dict[tuple[str | Path, str], Any] = {}
+        self._has: dict[str, bool] = {}
         self._lock = RLock()
 
     def _load[Model](self, name: str | Path, read: Callable[[Path], Model], use: str = "") -> Model:
@@ -66,7 +67,9 @@ class Models:
         return self._tables("property", read, scoring)
 
     def has(self, name: str) -> bool:
-        return self.knowledge.folder.find(f"models/{name}.json").exists()
+        if name not in self._has:
+            self._has[name] = self.knowledge.folder.find(f"models/{name}.json").exists()
+        return self._has[name]
 
     def adaptation(self, lang: str, method: str) -> Adaptation:
         def read(tables: dict[str, Any], _: Path) -> dict[Role, Corrections]:
