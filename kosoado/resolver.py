@@ -48,7 +48,7 @@ class Engines(NamedTuple):
 
     def resolve(self, pending: Iterable[Findings], explain: bool = False, threshold: float = 0) -> Iterator[Result]:
         """`pending` have segmented documents, and nothing found yet."""
-        for batch in batched(pending, lambda each: len(each.text) + 20, BATCH_CHARACTERS):
+        for batch in batched(pending, lambda each: len(each.text) + 20, BATCH_CHARACTERS[self.method.name]):
             found: dict[Document, Findings] = {}
             short = [each.document for each in batch if each.document.sentences and not is_long(each.document)]
             with without_garbage_collection():

@@ -1,4 +1,4 @@
-"""Makes the store and every shipped model but the encoder from the corpora in SOURCES and the project's labels.
+"""Makes the store and every shipped model from the corpora in SOURCES and the project's labels.
 
 OUT becomes a knowledge-base folder. Give the same command again to resume. docs/data.md lays out SOURCES.
 """
@@ -8,9 +8,10 @@ import json
 import logging
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,19 +24,20 @@ from kosoado.db.folder import SHIPPED, STORE, Folder
 from kosoado.db.store import Store, no_usage
 from kosoado.knowledge.building import build
 from kosoado.knowledge.corpus import Corpus
-from kosoado.lang import FRAMING, has_frames
+from kosoado.lang import FRAMING, LANGUAGES, has_frames
 from kosoado.training.encoder_plan import LAYERS, STUDENT, TEACHER, EncoderPlan
 from kosoado.training.recipes import Training
 from kosoado.training.staging import adopt, staging_over
 
 LABELS = Path(__file__).parent.parent / "labels"
 STAGES = "stages"  # under OUT: a note of each finished stage, and what is made but does not ship
+_THINNED = 50  # a pruned encoder, which trains on a CPU, reads one raw passage in so many
 log = logging.getLogger("kosoado")
 
 
 class Stage(NamedTuple):
     name: str
-    lang: str  # it stands on the earlier stages of this language
+    lang: str | None  # it stands on the earlier stages of this language, or of all
     files: Sequence[str]  # under OUT
     run: Callable[[], object]
 
@@ -44,7 +46,7 @@ class Stage(NamedTuple):
 class Rebuild:
     sources: sources.Sources
     out: Path
-    plan: EncoderPlan | None  # for new encoders; without one, the package's stays and gets new heads
+    plan: EncoderPlan | None  # for new encoders; without one, the earlier release's is pruned
     epochs: int | None
     jobs: int | None
 
@@ -58,26 +60,28 @@ class Rebuild:
             files = [f"models/{name}" for name in names]
             return Stage(f"{lang}-{part}", lang, files, partial(self._train_part, lang, part))
 
-        def encoding(lang: str) -> list[Stage]:
-            if not self.plan:
-                return [trained(lang, "head", f"{lang}-head.onnx")]
-            return [
-                Stage(f"{lang}-raw", lang, [_raw_file(lang)], partial(self._sample, lang)),
-                trained(lang, "encoder", f"{lang}-encoder.onnx", f"{lang}-head.onnx"),
-            ]
+        def sampled(lang: str) -> Stage:
+            return Stage(f"{lang}-raw", lang, [_raw_file(lang)], partial(self._sample, lang))
 
+        heads = [f"models/{lang}-head.onnx" for lang in LANGUAGES]
+        encoders = (
+            [trained(lang, "encoder", f"{lang}-encoder.onnx", f"{lang}-head.onnx") for lang in LANGUAGES]
+            if self.plan
+            else [Stage("encoder", None, ["models/encoder.onnx", *heads], self._pruned_encoder)]
+        )
         return [
             Stage("thesaurus", "ja", [f"{STAGES}/{STORE}"], self._thesaurus),
             trained("ja", "parser", "ja-parser.onnx"),
             Stage("store", "ja", [STORE], self._store),
             trained("ja", "property", "property.json"),
             trained("ja", "classifier", "ja-classifier.npz"),
-            *encoding("ja"),
-            trained("ja", "ranker", "tournaments.json", "ja-classic.json", "ja-full.json"),
-            Stage("ja-usage", "ja", [usage_weights.FILE], self._usage),
+            sampled("ja"),
             Stage("hi-parser", "hi", ["models/hi-parser.onnx"], self._hindi_parser),
             trained("hi", "classifier", "hi-classifier.npz"),
-            *encoding("hi"),
+            sampled("hi"),
+            *encoders,
+            trained("ja", "ranker", "tournaments.json", "ja-classic.json", "ja-full.json"),
+            Stage("ja-usage", "ja", [usage_weights.FILE], self._usage),
             trained("hi", "ranker", "hi-classic.json", "hi-full.json"),
         ]
 
@@ -89,7 +93,7 @@ class Rebuild:
                     log.info("== %s: finished already", stage.name)
                     continue
                 log.info("== %s", stage.name)
-                for outdated in (later for later in stages[at:] if later.lang == stage.lang):
+                for outdated in _standing_on(stages[at:]):
                     self._forget(outdated)
                 started = time.monotonic()
                 stage.run()
@@ -128,6 +132,17 @@ class Rebuild:
 
         self._train(self.folder, run)
 
+    def _pruned_encoder(self) -> None:
+        def run(training: Training) -> None:
+            splits = [*map(self.sources.splits, LANGUAGES)]
+            training.train, training.dev = (
+                [gold for own in golds for gold in own] for golds in zip(*splits, strict=True)
+            )
+            training.encoder_plan = EncoderPlan(raw=[self.out / _raw_file(lang) for lang in LANGUAGES])
+            training.pruned_encoder(self.sources.root / sources.EARLIER_ENCODER)
+
+        self._train(self.folder, run)
+
     def _thesaurus(self) -> None:
         self._train(self.notes, lambda training: training.thesaurus(self.sources.root / sources.THESAURI))
 
@@ -144,11 +159,22 @@ class Rebuild:
     def _sample(self, lang: str) -> None:
         labelled = raw_text.Labelled(self.sources.labelled_texts(lang))
         with writing(self.out / _raw_file(lang)) as file:
-            for item in raw_text.SAMPLERS[lang](self.sources.root, labelled):
+            items = raw_text.SAMPLERS[lang](self.sources.root, labelled)
+            for item in items if self.plan else islice(items, 0, None, _THINNED):
                 print(json.dumps(item, ensure_ascii=False), file=file)
 
     def _usage(self) -> None:
         usage_weights.fit_usage(self.folder, self.sources.splits("ja").train)
+
+
+def _standing_on(stages: Sequence[Stage]) -> Iterator[Stage]:
+    """The first, and those of the later ones that it outdates."""
+    langs = {stages[0].lang}
+    for stage in stages:
+        if stage.lang is None:
+            langs |= {*LANGUAGES}
+        if stage.lang is None or stage.lang in langs:
+            yield stage
 
 
 def _raw_file(lang: str) -> str:
@@ -174,7 +200,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     try:
         corpora = sources.Sources(options.sources, options.labels)
-        corpora.check(*raw_text.FILES.values())
+        corpora.check(*raw_text.FILES.values(), *([] if options.new_encoders else [sources.EARLIER_ENCODER]))
         plan = EncoderPlan(options.pretrained, LAYERS, options.teacher) if options.new_encoders else None
         rebuild = Rebuild(corpora, _opened(options.out), plan, options.epochs, options.jobs)
         rebuild.run()

@@ -12,6 +12,7 @@ from kosoado.lang import LANGUAGES, language_of
 from kosoado.training.corpora import read_gold
 
 THESAURI, RAW = "thesauri", "raw-ja"
+EARLIER_ENCODER = "encoder.onnx"  # of version 0.1.0
 TREEBANK, TREEBANK_DEV = ("hdtb/Training", "hdtb/conversation"), "hdtb/Development"
 TRANSCRIPTS = "transcripts/realpersonachat.jsonl", "transcripts/multipartychat.jsonl"
 LITERARY, PUD = "hindi-text/literary/discourse_dataset.json", "hindi-text/pud/hi_pud-ud-test.conllu"

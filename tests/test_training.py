@@ -243,14 +243,15 @@ def test_one_script_makes_every_model_from_nothing(tiny, rebuilding, tmp_path, m
 
 
 @trainers
-def test_by_default_the_rebuilt_heads_stand_on_the_shipped_encoder(tiny, rebuilding, tmp_path, monkeypatch):
+def test_by_default_an_earlier_encoder_is_pruned(tiny, rebuilding, tmp_path, monkeypatch):
     kb, package = tiny.copy(tmp_path / "kb"), tmp_path / "package"
+    earlier = (tiny / "models/ja-encoder.onnx").copy(Path(rebuilding[0], "encoder.onnx"))
     (package / "models").mkdir(parents=True)
     install = rebuild.Rebuild.install
     monkeypatch.setattr(rebuild.Rebuild, "install", lambda self, _: install(self, package))
     rebuild.main([rebuilding[0], str(kb), *(each for each in rebuilding[2:] if each != "--new-encoders"), "--install"])
-    shipped = {name for name in written(SHIPPED) if name.startswith("models/")}
-    assert written(package).keys() == shipped - {"models/encoder.onnx"}
+    assert written(package).keys() == {name for name in written(SHIPPED) if name.startswith("models/")}
+    assert (package / "models/encoder.onnx").stat().st_size < earlier.stat().st_size
     resolver = Resolver(kb=package)
     assert answer(resolver.resolve(TARO), "読んだ", "ga") == "reader"
     assert answer(resolver.resolve(MOHAN), "उसने", "direct") == "मोहन"
@@ -276,10 +277,10 @@ def test_a_stage_that_runs_again_outdates_only_the_later_ones_of_its_language(ti
 def test_a_rebuild_names_what_is_missing_and_spares_a_users_folder(kb, tmp_path):
     sources = write_sources(tmp_path / "sources")
     with pytest.raises(SystemExit, match="nothing was changed"):
-        rebuild.main([str(sources), str(kb)])
+        rebuild.main([str(sources), str(kb), "--new-encoders"])
     for name in ("KNB/id/dev.id", "gold/hindi-dev.jsonl.xz"):
         (sources / name).unlink()
-    with pytest.raises(SystemExit, match=r"dev\.id\n.*hindi-dev"):
+    with pytest.raises(SystemExit, match=r"encoder\.onnx\n.*dev\.id\n.*hindi-dev"):
         rebuild.main([str(sources), str(tmp_path / "out")])
 
 
@@ -321,6 +322,39 @@ def test_quantising_beats_plain_rounding_on_correlated_inputs():
     ours, theirs = (((inputs * own.smoothing) @ (w * own.scales) - layer(inputs)).norm() for w in (own.weight, plain))
     assert own.weight.abs().max() <= 63
     assert ours < theirs / 2
+
+
+@trainers
+def test_pruning_takes_the_heads_and_units_that_others_stand_in_for():
+    import torch
+
+    from kosoado.lang import LANGUAGES
+    from kosoado.models.passages import Passages
+    from kosoado.training.encoder_network import Body, Head, Network
+    from kosoado.training.fitting import DEVICE
+    from kosoado.training.lesson_batches import Batch
+    from kosoado.training.lessons import lessons_of
+    from kosoado.training.pruning import Pruner
+
+    torch.manual_seed(0)
+    documents = [parse(gold["text"]) for gold in guard_set("ja")[:40]]
+    letters = sorted({letter for document in documents for letter in document.text})
+    body = Body([(piece, -1.0) for piece in [*"____", *letters]], layers=1, width=64, heads=2)
+    for block in body.blocks():  # the second half of each block repeats the first
+        for values in (block.first.weight, block.first.bias):
+            halves = values.data.unflatten(0, (-1, 2, block.second.in_features // 2))
+            halves[:, 1] = halves[:, 0]
+    passages = Passages(body.vocabulary, LANGUAGES["ja"].profile.encoder)
+    seen, unseen = (
+        Batch([lesson for each in some for lesson in lessons_of(each, [passages.of(each)])], ["ga"], looks_ahead=False)
+        for some in (documents[5:], documents[:5])
+    )
+    pruned = Pruner(body, [(Network(body, Head(64, 1)).to(DEVICE), seen)]).pruned(0.6)
+    wanted = body(unseen)
+    for block, kept in zip(body.blocks(), pruned.blocks(), strict=True):  # as much goes, with no choice or refit
+        block.keep(torch.arange(kept.second.in_features, device=DEVICE))
+    assert [block.second.in_features for block in pruned.blocks()] == [32, 160]
+    assert (pruned(unseen) - wanted).norm() < (body(unseen) - wanted).norm() / 4
 
 
 @trainers

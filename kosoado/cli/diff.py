@@ -56,7 +56,7 @@ def diff(
             except InputError as error:
                 problems.append(str(error) if isinstance(source, Problem) else f"{source.where}: {error}")
 
-    for batch in batched(read(), lambda pair: len(pair[0].text) + 20, BATCH_CHARACTERS):
+    for batch in batched(read(), lambda pair: len(pair[0].text) + 20, BATCH_CHARACTERS[method]):
         results = [own.resolve(documents) for own, documents in zip(sides, zip(*batch, strict=True), strict=True)]
         for pair in zip(*results, strict=True):
             before, after = (Side(result, own) for result, own in zip(pair, sides, strict=True))

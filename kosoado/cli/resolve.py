@@ -125,11 +125,11 @@ def resolve(
         resolver, {"lang": lang, "lines": lines, "markup": "text"}, explain or to == "html", to, options, is_by_file
     )
     targets = targets_of(files, target) if target and is_by_file else None
-    batches = batched((Item(position, *each) for position, each in enumerate(sources, 1)), Item.size, BATCH_CHARACTERS)
+    items = (Item(position, *each) for position, each in enumerate(sources, 1))
     tally = Counter[str]()
     with (
         progress(len(files), is_wanted=bool(target) or not sys.stdout.isatty()) as show,
-        mapped(job.run, batches, jobs) as done,
+        mapped(job.run, batched(items, Item.size, BATCH_CHARACTERS[method]), jobs) as done,
     ):
         pieces = _reported(chain.from_iterable(done), files, tally, show)
         if targets is None:

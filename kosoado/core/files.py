@@ -14,7 +14,7 @@ from kosoado.core.errors import InputError
 
 STANDARD_STREAM = Path("-")
 MAX_CHARACTERS = 5_000_000  # in a document, or in a line
-BATCH_CHARACTERS = 12_000  # resolved at a time
+BATCH_CHARACTERS = {"classic": 36_000, "full": 12_000}  # resolved at a time; `full` gains little from more
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "euc-jp", "iso-2022-jp")
 _COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma, ".zst": zstd}

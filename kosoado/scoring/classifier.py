@@ -26,6 +26,7 @@ type Array = Any  # NumPy's or torch's
 type Weights = Any  # arrays by name
 CHILDREN = 4
 _BLOCK = 4096  # phrases embedded at a time, to bound a long document's memory
+_STEP = 1 / 512  # to which the embedding is saved, so that it packs to half
 NEIGHBOURS = ("parent", "previous", "next", "predicate", "main_predicate", "previous_main_predicate")
 
 
@@ -163,7 +164,8 @@ class Classifier:
 
     def save(self, path: Path) -> None:
         tables = {"vocabulary": self.vocabulary, "rules": self.rules, "fitted on": self.fitted_on.stated}
-        halves = {name: weight.astype(np.float16) for name, weight in self.weights.items()}
+        rounded = self.weights | {"embedding": (self.weights["embedding"] / _STEP).round() * _STEP}
+        halves = {name: weight.astype(np.float16) for name, weight in rounded.items()}
         with path.open("wb") as file:
             np.savez(file, allow_pickle=False, tables=np.frombuffer(json.dumps(tables).encode(), np.uint8), **halves)
 

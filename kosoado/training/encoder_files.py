@@ -13,10 +13,10 @@ from kosoado.models.layout import TAGS
 from kosoado.models.manifest import FittedOn
 from kosoado.models.stamps import stamp_of
 from kosoado.training.encoder_network import Body, Head, Layer
-from kosoado.training.graph import FLOAT, INT32, LSTM_PARTS, Graph, lstm_state
+from kosoado.training.graph import FLOAT, FUSED, INT32, LSTM_PARTS, Graph, lstm_state
 from kosoado.training.quantising import Quantised
 
-_FUSED = "com.microsoft"
+_TABLE_LEVELS = 15  # of the subwords' table: it packs to two thirds, and moves the answers less than rounding the layers does
 
 
 def _quantised_linear(
@@ -26,7 +26,7 @@ def _quantised_linear(
     value = graph.node("Mul", value, graph.constant(own.smoothing, f"{name}.weight.smoothing"))
     weight, bias = graph.constant(own.weight, f"{name}.weight"), graph.constant(layer.bias, f"{name}.bias")
     scale = graph.constant(own.scales, f"{name}.weight.scale")
-    return graph.node("DynamicQuantizeMatMul", value, weight, scale, "", bias, domain=_FUSED)
+    return graph.node("DynamicQuantizeMatMul", value, weight, scale, "", bias, domain=FUSED)
 
 
 def write_body(body: Body, quantised: dict[nn.Module, Quantised], path: Path) -> None:
@@ -36,7 +36,7 @@ def write_body(body: Body, quantised: dict[nn.Module, Quantised], path: Path) ->
     places = graph.node(
         "Slice", graph.weight(body.positions, "positions"), graph.constant([0]), graph.node("Shape", subwords)
     )
-    states = graph.reshape(graph.lookup(body.subwords, subwords, "subwords.table"), 1, -1, width)
+    states = graph.reshape(graph.lookup(body.subwords, subwords, "subwords.table", _TABLE_LEVELS), 1, -1, width)
 
     def norm(value: str, residual: str, layer: nn.LayerNorm, name: str) -> str:
         weights = graph.constant(layer.weight, f"{name}.weight"), graph.constant(layer.bias, f"{name}.bias")
@@ -46,14 +46,13 @@ def write_body(body: Body, quantised: dict[nn.Module, Quantised], path: Path) ->
     for index, layer in enumerate(body.layers):
         assert isinstance(layer, Layer)
         name = f"layers.{index}"
-        packed = linear(states, layer.attend, f"{name}.attend")
+        packed, size = linear(states, layer.attend, f"{name}.attend"), layer.merge.in_features
         parts = [
-            graph.node("Slice", packed, *(graph.constant([n]) for n in (i * width, (i + 1) * width, 2)))
-            for i in range(3)
+            graph.node("Slice", packed, *(graph.constant([n]) for n in (i * size, (i + 1) * size, 2))) for i in range(3)
         ]
-        attended = graph.node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=body.heads)
+        attended = graph.node("MultiHeadAttention", *parts, domain=FUSED, num_heads=size // layer.head_width)
         states = norm(linear(attended, layer.merge, f"{name}.merge"), states, layer.first_norm, f"{name}.first_norm")
-        expanded = graph.node("Gelu", linear(states, layer.expand, f"{name}.expand"), domain=_FUSED)
+        expanded = graph.node("Gelu", linear(states, layer.expand, f"{name}.expand"), domain=FUSED)
         states = norm(
             linear(expanded, layer.shrink, f"{name}.shrink"), states, layer.second_norm, f"{name}.second_norm"
         )
@@ -66,9 +65,9 @@ def write_head(head: Head, quantised: dict[nn.Module, Quantised], path: Path) ->
     pooled = graph.input("phrases", FLOAT, ["phrases", head.project.in_features])
     tags = graph.lookup(head.tags, graph.input("tags", INT32, ["phrases", len(TAGS)]), "tags.table")
     tags = graph.node("ReduceSum", tags, graph.constant([1]), keepdims=0)
-    phrases = graph.node("Gelu", graph.node("Add", linear(pooled, head.project, "project"), tags), domain=_FUSED)
-    lower = graph.bilstm(graph.reshape(phrases, 0, 1, -1), head.lower, name="lower")
-    context = graph.reshape(graph.node("Add", lower, graph.bilstm(lower, head.upper, name="upper")), 0, -1)
+    phrases = graph.node("Gelu", graph.node("Add", linear(pooled, head.project, "project"), tags), domain=FUSED)
+    lower = graph.bilstm(graph.reshape(phrases, 0, 1, -1), head.lower, "lower")
+    context = graph.reshape(graph.node("Add", lower, graph.bilstm(lower, head.upper, "upper")), 0, -1)
     graph.save(path, [(linear(graph.node("Concat", phrases, context, axis=1), head.output, "output"), FLOAT)])
 
 
@@ -85,7 +84,11 @@ def read_body(path: Path) -> Body:
     stored, tables = _weights(model := onnx.load(path)), json.loads(model.metadata_props[0].value)
     layers = sum(name.endswith(".attend.bias") for name in stored)
     (attention, *_) = (node for node in model.graph.node if node.op_type == "MultiHeadAttention")
-    body = Body(tables["vocabulary"], layers, stored["positions"].shape[1], attention.attribute[0].i)
+    width, attended = stored["layers.0.merge.weight"].shape
+    body = Body(tables["vocabulary"], layers, width, attention.attribute[0].i * width // attended)
+    seconds = (stored[f"layers.{index}.{name}.weight"] for index in range(layers) for name in ("merge", "shrink"))
+    for block, weight in zip(body.blocks(), seconds, strict=True):  # it may have been pruned
+        block.keep(torch.arange(weight.shape[1]))
     body.positions.data = stored["positions"]
     body.load_state_dict({name: stored[name] for name in body.state_dict()})
     return body

@@ -1,7 +1,8 @@
 """The context encoder in torch: a cut-down multilingual BERT, and a head that scores pairs of phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
+from typing import NamedTuple
 
 import torch
 from torch import nn
@@ -15,10 +16,31 @@ from kosoado.training.lesson_batches import Batch, Windows
 _WIDEST_HEAD = 512
 
 
+class Block(NamedTuple):
+    """Half of a layer: its attention, or its feed-forward units."""
+
+    first: nn.Linear
+    activate: Callable[[torch.Tensor, Windows], torch.Tensor]
+    second: nn.Linear
+    norm: nn.LayerNorm
+    group: int  # how many of the second's inputs make a head, or a unit
+
+    def hidden(self, states: torch.Tensor, windows: Windows) -> torch.Tensor:
+        return self.activate(self.first(states), windows)
+
+    def keep(self, inputs: torch.Tensor) -> None:
+        """These inputs of the second, and the outputs of the first that make them."""
+        first, second = self.first, self.second
+        outputs = torch.arange(first.out_features, device=inputs.device).view(-1, second.in_features)[:, inputs].ravel()
+        first.weight, first.bias = nn.Parameter(first.weight[outputs]), nn.Parameter(first.bias[outputs])
+        second.weight = nn.Parameter(second.weight[:, inputs])
+        first.out_features, second.in_features = len(outputs), len(inputs)
+
+
 class Layer(nn.Module):
-    def __init__(self, width: int, heads: int) -> None:
+    def __init__(self, width: int, head_width: int) -> None:
         super().__init__()
-        self.heads = heads
+        self.head_width = head_width
         self.attend = nn.Linear(width, 3 * width)
         self.merge = nn.Linear(width, width)
         self.first_norm = nn.LayerNorm(width)
@@ -26,41 +48,42 @@ class Layer(nn.Module):
         self.shrink = nn.Linear(4 * width, width)
         self.second_norm = nn.LayerNorm(width)
 
-    def forward(self, states: torch.Tensor, windows: Windows, rate: float) -> torch.Tensor:
-        packed = self.attend(states)
+    def blocks(self) -> tuple[Block, Block]:
+        return (
+            Block(self.attend, self._attended, self.merge, self.first_norm, self.head_width),
+            Block(self.expand, lambda sums, _: nn.functional.gelu(sums), self.shrink, self.second_norm, 1),
+        )
+
+    def _attended(self, packed: torch.Tensor, windows: Windows) -> torch.Tensor:
         grid = packed.new_zeros(windows.grid.numel(), packed.shape[1]).index_copy(0, windows.cells, packed)
-        query, key, value = grid.view(*windows.grid.shape, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        query, key, value = grid.view(*windows.grid.shape, 3, -1, self.head_width).permute(2, 0, 3, 1, 4)
         attended = nn.functional.scaled_dot_product_attention(query, key, value, windows.is_filled[:, None, None])
-        attended = attended.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, windows.cells)
-        states = self.first_norm(states + dropout(self.merge(attended), rate, self.training))
-        change = self.shrink(nn.functional.gelu(self.expand(states)))
-        return torch.as_tensor(self.second_norm(states + dropout(change, rate, self.training)))
+        return attended.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, windows.cells)
 
 
 class Body(nn.Module):
     def __init__(self, vocabulary: Vocabulary, layers: int, width: int, heads: int) -> None:
         super().__init__()
-        self.vocabulary, self.width, self.heads, self.window, self.dropout = (
-            vocabulary,
-            width,
-            heads,
-            (WINDOW, OVERLAP),
-            0.1,
-        )
+        self.vocabulary, self.width, self.window, self.dropout = vocabulary, width, (WINDOW, OVERLAP), 0.1
         self.subwords = nn.Parameter(torch.randn(len(vocabulary), width))
         self.positions = nn.Parameter(torch.randn(POSITIONS, width))
         self.norm = nn.LayerNorm(width)
-        self.layers = nn.ModuleList(Layer(width, heads) for _ in range(layers))
+        self.layers = nn.ModuleList(Layer(width, width // heads) for _ in range(layers))
+
+    def blocks(self) -> list[Block]:
+        return [block for layer in self.layers if isinstance(layer, Layer) for block in layer.blocks()]
+
+    def embedded(self, windows: Windows) -> torch.Tensor:
+        subwords = nn.functional.embedding(windows.subwords, self.subwords)
+        return torch.as_tensor(self.norm(subwords + nn.functional.embedding(windows.places, self.positions)))
 
     def forward(self, batch: Batch) -> torch.Tensor:
         """[lesson, phrase, feature]: each phrase's mean state, and its head's."""
         windows = batch.windows(*self.window)
-        states = nn.functional.embedding(windows.subwords, self.subwords) + nn.functional.embedding(
-            windows.places, self.positions
-        )
-        states = dropout(self.norm(states), self.dropout, self.training)
-        for layer in self.layers:
-            states = layer(states, windows, self.dropout)
+        states = dropout(self.embedded(windows), self.dropout, self.training)
+        for block in self.blocks():
+            change = block.second(block.hidden(states, windows))
+            states = block.norm(states + dropout(change, self.dropout, self.training))
         states = states.index_select(0, windows.own)
         sums = states.new_zeros(batch.sizes.numel(), self.width).index_add(0, batch.phrase_of, states)
         means = sums / batch.sizes.clamp(min=1).view(-1, 1)

@@ -2,40 +2,32 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 import torch
 
-from kosoado.core.batching import batched
-from kosoado.core.document import Document
-from kosoado.documents import read_documents
 from kosoado.language import Language
-from kosoado.models.passages import Passages
-from kosoado.models.subwords import Vocabulary
-from kosoado.resolver import pending
 from kosoado.scoring.trained import Models
 from kosoado.training import encoder_files as files
 from kosoado.training.batches import Labelled
-from kosoado.training.encoder import Course, Schedule, Teacher, distil, fine_tune
+from kosoado.training.courses import course_of
+from kosoado.training.encoder import Course, Schedule, Student, Teacher, distil, fine_tune
 from kosoado.training.encoder_network import Body, FrozenBody, Head, Network
 from kosoado.training.encoder_plan import EncoderPlan
 from kosoado.training.fitting import DEVICE
 from kosoado.training.lesson_batches import Batch
-from kosoado.training.lessons import Lesson, Masker, lessons_of
 from kosoado.training.pretrained import pretrained_body
 from kosoado.training.quantising import Quantised, quantise
 
-_LABELLED, _RAW = 1700, 1000  # subwords in a lesson
-_MASKED_LABELLED, _MASKED_RAW = 0.1, 0.06  # the share of lessons that come again with invented words
 _FROZEN = 0.4  # of the layers, where there is no teacher: it saves a third of the time
 _TEACHERS_WINDOW = 380, 128
 _SAMPLES = 60  # lessons from which the quantisation is set
 _BATCH = 4000 if DEVICE.type == "cuda" else 800
 _ADJUSTING, _FROM_NOTHING = Schedule(3, _BATCH, 6e-5, 5e-4, 0.93), Schedule(6, _BATCH, 2e-4, 2e-3, 0.93)
 _TEACHING, _DISTILLING = Schedule(6, _BATCH, 5e-5, 1e-3, 0.95), Schedule(8, 6 * _BATCH, 4e-4, 1.6e-3)
-_NEW_HEAD, _ADJUSTING_HEAD = Schedule(5, 2000, 0, 1e-3), Schedule(2, 2000, 0, 7e-4)
+NEW_HEAD, _ADJUSTING_HEAD = Schedule(5, 2000, 0, 1e-3), Schedule(2, 2000, 0, 7e-4)
 type Writer = Callable[[Path], None]
 
 
@@ -50,17 +42,10 @@ def trained_files(
     else:
         body = files.read_body(models.encoder_path(profile.code))
         network = Network(body, files.read_head(models.head_path(profile.code), profile.relations))
-    course = _course(body.vocabulary, language, train, dev, _raw_documents(plan.raw, language, models))
+    course = course_of(body.vocabulary, language, models, train, dev, plan.raw)
     if not course.labelled:
         return None
-    # A checkpoint is resumed only by the run that made it.
-    run = hashlib.sha256(json.dumps([[item.gold for item in train], plan], default=str).encode()).hexdigest()[:16]
-
-    def stage(name: str, schedule: Schedule) -> tuple[Schedule, Path]:
-        return schedule._replace(
-            epochs=plan.epochs or schedule.epochs
-        ), models.knowledge.folder.path / f"{run}-{name}.pt"
-
+    stage = stages_of(plan, models, train)
     if plan.teacher:
         large_body = pretrained_body(plan.teacher, profile.encoder.uses, like=body)
         large_body.window, large = _TEACHERS_WINDOW, _new(large_body, profile.relations)
@@ -69,7 +54,7 @@ def trained_files(
         # A student that loses layers after it has learnt does better than one that never had them.
         for layers in sorted({len(body.layers), min(plan.layers, len(body.layers))}, reverse=True):
             body.keep_layers(layers)
-            distil(network, teacher, *stage(f"student-{layers}", _DISTILLING))
+            distil([Student(network, teacher)], *stage(f"student-{layers}", _DISTILLING))
     else:
         body.keep_layers(plan.layers if plan.is_new else len(body.layers))
         body.freeze_lowest(_FROZEN)
@@ -87,12 +72,25 @@ def trained_head(
     head = files.read_head(models.head_path(profile.code), profile.relations)
     if plan.is_new:
         head = Head(head.project.in_features // 2, len(profile.relations))
-    course = _course(body.vocabulary, language, train, dev, ())
+    course = course_of(body.vocabulary, language, models, train, dev)
     if not course.labelled:
         return None
-    schedule = _NEW_HEAD if plan.is_new else _ADJUSTING_HEAD
+    schedule = NEW_HEAD if plan.is_new else _ADJUSTING_HEAD
     fine_tune(network := Network(body, head), course, schedule._replace(epochs=plan.epochs or schedule.epochs))
     return partial(files.write_head, head, _quantised(network, course))
+
+
+def stages_of(
+    plan: EncoderPlan, models: Models, train: Sequence[Labelled]
+) -> Callable[[str, Schedule], tuple[Schedule, Path]]:
+    """Gives a stage the plan's epochs, and a checkpoint that only the same run resumes."""
+    run = hashlib.sha256(json.dumps([[item.gold for item in train], plan], default=str).encode()).hexdigest()[:16]
+
+    def stage(name: str, schedule: Schedule) -> tuple[Schedule, Path]:
+        checkpoint = models.knowledge.folder.path / f"{run}-{name}.pt"
+        return schedule._replace(epochs=plan.epochs or schedule.epochs), checkpoint
+
+    return stage
 
 
 def _quantised(network: Network, course: Course) -> dict[torch.nn.Module, Quantised]:
@@ -104,39 +102,3 @@ def _quantised(network: Network, course: Course) -> dict[torch.nn.Module, Quanti
 
 def _new(body: Body, relations: Sequence[str]) -> Network:
     return Network(body, Head(body.width, len(relations)))
-
-
-def _raw_documents(paths: Sequence[Path], language: Language, models: Models) -> Iterator[Document]:
-    documents = (pending(item, None, "auto", "text").document for path in paths for item in read_documents(path))
-    own = (document for document in documents if document.lang == language.code and document.sentences)
-    for batch in batched(own, lambda document: len(document.text), 50_000):
-        yield from models.parser.parse(batch, language.grammar)
-
-
-def _course(
-    vocabulary: Vocabulary,
-    language: Language,
-    train: Sequence[Labelled],
-    dev: Sequence[Labelled],
-    raw: Iterable[Document],
-) -> Course:
-    profile, masker = language.profile, Masker(vocabulary)
-    passages = Passages(vocabulary, profile.encoder)
-
-    def labelled(items: Sequence[Labelled]) -> list[Lesson]:
-        lessons = (
-            each
-            for _, document, answers in items
-            for each in lessons_of(document, passages.of(document).parts(_LABELLED), answers, profile.relations)
-        )
-        return [lesson for lesson in lessons if len(lesson.right) or len(lesson.classes)]
-
-    taught = labelled(train)
-    unlabelled = [each for document in raw for each in lessons_of(document, passages.of(document).parts(_RAW))]
-    return Course(
-        profile.relations,
-        profile.encoder.looks_ahead,
-        taught + masker.some_masked(taught, _MASKED_LABELLED),
-        labelled(dev),
-        unlabelled + masker.some_masked(unlabelled, _MASKED_RAW),
-    )

@@ -77,3 +77,21 @@ def dropout(value: torch.Tensor, rate: float, training: bool) -> torch.Tensor:
         return torch.nn.functional.dropout(value, rate, training)
     noise = torch.empty(-(-value.numel() // 8), dtype=torch.int64).random_(-(2**63), None).view(torch.uint8)
     return value * ((noise[: value.numel()].view(value.shape) >= round(rate * 256)).to(value.dtype) / (1 - rate))
+
+
+def observed[Found](
+    network: torch.nn.Module, run: Callable[[], object], find: Callable[[torch.Tensor, torch.Tensor], Found]
+) -> dict[torch.nn.Module, Found]:
+    """`find` of each linear layer's weight and inputs, as `run` passes all the samples through the network at once."""
+    found: dict[torch.nn.Module, Found] = {}
+
+    def record(layer: torch.nn.Linear, inputs: tuple[torch.Tensor]) -> None:
+        found[layer] = find(layer.weight, inputs[0].flatten(0, -2))
+
+    layers = (layer for layer in network.modules() if isinstance(layer, torch.nn.Linear))
+    hooks = [layer.register_forward_pre_hook(record) for layer in layers]
+    with torch.no_grad():
+        run()
+    for hook in hooks:
+        hook.remove()
+    return found

@@ -17,6 +17,8 @@ from kosoado.training.graph import FLOAT, INT32, INT64, Graph
 _EMBEDDING, _HIDDEN, _ARC, _TAG = 64, 128, 96, 96
 _WORDS_A_BATCH = 600
 _MOST_TAGS = 250
+_LEVELS = 31  # of the embedding
+_REACH = 3.0  # of a word's summed embeddings, but for a few in a million
 type Tensors = dict[str, torch.Tensor]
 
 
@@ -49,15 +51,16 @@ class ParserNetwork(nn.Module):
         ids = graph.input("features", INT32, ["batch", "words", FEATURES])
         lengths = graph.input("lengths", INT32, ["batch"])
         table = graph.lookup(
-            self.embedding.weight, graph.constant(np.arange(len(self.embedding.weight), dtype=np.int32))
+            self.embedding.weight, graph.constant(np.arange(len(self.embedding.weight), dtype=np.int32)), levels=_LEVELS
         )
         ids = graph.reshape(graph.node("Transpose", ids, perm=[1, 0, 2]), 0, 0, 2, FEATURES // 2)
         rows = [
             graph.node("Gather", table, graph.node("Gather", ids, graph.constant(i), axis=3))
             for i in range(FEATURES // 2)
         ]
-        lower = graph.bilstm(graph.reshape(graph.node("Sum", *rows), 0, 0, -1), self.lower, lengths)
-        states = graph.node("Add", lower, graph.bilstm(lower, self.upper, lengths))
+        words = graph.reshape(graph.node("Sum", *rows), 0, 0, -1)
+        lower = graph.batched_bilstm(words, self.lower, lengths, _REACH, "lower")
+        states = graph.node("Add", lower, graph.batched_bilstm(lower, self.upper, lengths, 1, "upper"))
         states = graph.node("Transpose", states, perm=[1, 0, 2])
         dependents, heads, hidden = (
             graph.node("Relu", graph.linear(states, layer)) for layer in (self.dependent, self.head, self.tagger)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
-_LEVELS = 63  # with eight bits, products overflow on processors without VNNI
+from kosoado.training.fitting import observed
+
+LEVELS = 63  # with eight bits, products overflow on processors without VNNI
 _SMOOTHING = 0.5
 _DAMPING = 0.05
 _BLOCK = 64
@@ -20,17 +22,7 @@ class Quantised(NamedTuple):
 
 def quantise(network: nn.Module, run: Callable[[], object]) -> dict[nn.Module, Quantised]:
     """`run` passes all the samples through the network at once."""
-    found: dict[nn.Module, Quantised] = {}
-
-    def record(layer: nn.Linear, inputs: tuple[torch.Tensor]) -> None:
-        found[layer] = _quantised(layer.weight.cpu(), inputs[0].flatten(0, -2).cpu())
-
-    hooks = [layer.register_forward_pre_hook(record) for layer in network.modules() if isinstance(layer, nn.Linear)]
-    with torch.no_grad():
-        run()
-    for hook in hooks:
-        hook.remove()
-    return found
+    return observed(network, run, lambda weight, inputs: _quantised(weight.cpu(), inputs.cpu()))
 
 
 def _quantised(weight: torch.Tensor, inputs: torch.Tensor) -> Quantised:
@@ -39,7 +31,7 @@ def _quantised(weight: torch.Tensor, inputs: torch.Tensor) -> Quantised:
     ranges = inputs.abs().amax(0)
     excess = (ranges / ranges.median()).clamp(min=1) ** _SMOOTHING
     weight, inputs = (weight * excess).T, inputs / excess
-    scales = weight.abs().amax(0).clamp(min=1e-8) / _LEVELS
+    scales = weight.abs().amax(0).clamp(min=1e-8) / LEVELS
     return Quantised(1 / excess, _rounded((weight / scales).contiguous(), inputs.T @ inputs), scales)
 
 
@@ -54,7 +46,7 @@ def _rounded(weight: torch.Tensor, moments: torch.Tensor) -> torch.Tensor:
         stop = min(start + _BLOCK, len(weight))
         errors = []
         for row in range(start, stop):
-            whole = weight[row].round().clamp(-_LEVELS, _LEVELS)
+            whole = weight[row].round().clamp(-LEVELS, LEVELS)
             errors.append((weight[row] - whole) / upper[row, row])
             weight[row] = whole
             weight[row + 1 : stop] -= upper[row, row + 1 : stop, None] * errors[-1]

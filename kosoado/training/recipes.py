@@ -162,6 +162,16 @@ class Training:
                 self._write(f"{language.code}-encoder.onnx", writers[0])
                 self._write_head(language, writers[1], self.written[-1])
 
+    def pruned_encoder(self, earlier: Path) -> None:
+        from kosoado.training.pruning_recipe import Labels, pruned_files
+
+        labels = [Labels(language, train, dev) for language, train, _, dev in self._splits(*LABELS)]
+        body, *heads = pruned_files(earlier, self.encoder_plan._replace(epochs=self.epochs), self._models(), labels)
+        self._write("encoder.onnx", body)
+        encoder = self.written[-1]
+        for own, head in zip(labels, heads, strict=True):
+            self._write_head(own.language, head, encoder)
+
     def head(self) -> None:
         from kosoado.training.encoder_recipe import trained_head
 

@@ -60,24 +60,32 @@ def examples_of(sentence: Sentence) -> list[Example]:
 
 
 def uses_of(sentence: Sentence) -> Iterator[Use]:
-    whole = dict(zip(sentence.phrases, compound_keys(sentence), strict=True))
-    predicates = predicate_keys(sentence)
+    compounds = {parts[-1]: parts for parts in _compounds(sentence)}
     for predicate, arguments in _reliable(sentence):
         for slot, phrase in arguments if predicate != EVERY_PREDICATE else ():
             traits = phrase.shape.traits
             says_when = slot == Slot.NI and (traits.subpos in _NO_TERM_ENDS or traits.category == "時間")  # 事前に
             if slot < Slot.TOPIC and not (traits.pronoun or says_when):
-                yield Use(predicates[phrase.parent], predicate, slot, whole[phrase], traits.lemma)
+                whole_predicate = _predicate_key(compounds[sentence.phrases[phrase.parent]])
+                yield Use(whole_predicate, predicate, slot, _compound_key(compounds[phrase]), traits.lemma)
 
 
 def compound_keys(sentence: Sentence) -> list[str]:
     """For each phrase, its lemma after the rest of its compound."""
-    return [_spelt(parts) + last.shape.traits.lemma for *parts, last in _compounds(sentence)]
+    return [*map(_compound_key, _compounds(sentence))]
 
 
 def predicate_keys(sentence: Sentence) -> list[str]:
     """For each phrase, its frame after the rest of its compound: 低温熟成する, where the frame is 熟成する."""
-    return [_spelt(parts) + last.shape.traits.frame for *parts, last in _compounds(sentence)]
+    return [*map(_predicate_key, _compounds(sentence))]
+
+
+def _compound_key(parts: list[Phrase]) -> str:
+    return _spelt(parts[:-1]) + parts[-1].shape.traits.lemma
+
+
+def _predicate_key(parts: list[Phrase]) -> str:
+    return _spelt(parts[:-1]) + parts[-1].shape.traits.frame
 
 
 def _spelt(parts: list[Phrase]) -> str:
@@ -103,10 +111,12 @@ def compounds_of(sentence: Sentence) -> Iterator[Compound]:
     """Whole noun phrases that MeCab cuts up, or does not know."""
     for parts in _compounds(sentence):
         last, traits = parts[-1], parts[-1].shape.traits
+        if not (traits.noun and traits.particle):
+            continue
         words = sentence.words[parts[0].start + parts[0].shape.first : last.start + last.shape.head + 1]
         is_plain = traits.pronoun or traits.numeral or traits.term or words[-1].subpos in _NO_TERM_ENDS
         is_plain = is_plain or words[-1].text in _POSITIONS
-        if traits.noun and traits.particle and not is_plain and (len(parts) > 1 or not words[-1].reading):
+        if not is_plain and (len(parts) > 1 or not words[-1].reading):
             written = fold("".join([word.text for word in words]))
             named = _TYPES_OF_NAMES.get(last.name) if traits.script != "latin" else ""
             yield written, traits.lemma, named or _TYPES_OF_CATEGORIES.get(traits.category, "")

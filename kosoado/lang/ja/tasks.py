@@ -11,6 +11,8 @@ from kosoado.phrases.pairs import Found
 from kosoado.phrases.table import Table
 from kosoado.scoring.tasks import Task
 
+_PLAIN_BEFORE, _PLAIN_AFTER = 9, 3  # nouns
+
 
 def _predicates(table: Table) -> np.ndarray:
     """Besides verbs, adjectives and verbal nouns: nouns that predicate (鍵を手に), and 新 of 新製品."""
@@ -33,15 +35,27 @@ def _salient(table: Table, anaphors: np.ndarray, limits: np.ndarray) -> list[Fou
     ]
 
 
+def _within_reach(table: Table, pool: np.ndarray, found: Found) -> Found:
+    """The models all but never pick a plain noun past many others, and those are a fifth of the pairs."""
+    anaphors, candidates = found
+    between = pool.searchsorted(anaphors) - pool.searchsorted(candidates)
+    is_near = (between >= -_PLAIN_AFTER) & (between <= _PLAIN_BEFORE)
+    is_inner = table.is_noun & ~actors.is_whole(table) & ~table.flag("name")
+    stands_out = table.is_topic | table.is_subject | table.flag("listed_by_user")
+    is_earlier_actor = (table.flag("agent") | table.flag("name"))[candidates] & (between > 0)
+    is_kept = is_near | stands_out[candidates] | (is_earlier_actor & ~is_inner[anaphors])
+    return anaphors[is_kept], candidates[is_kept]
+
+
 def _candidates(table: Table, anaphors: np.ndarray) -> list[Found]:
     # The inner parts of compounds, but for names, are candidates only from close by.
     is_whole = table.is_noun & ~(table.flag("in_compound") & (table.conjunct < 0) & ~table.flag("name"))
-    found, limits = nearby(table, anaphors, np.flatnonzero(is_whole), sentences=2, before=22, after=6)
+    found, limits = nearby(table, anaphors, nouns := np.flatnonzero(is_whole), sentences=2, before=22, after=6)
     parts, _ = nearby(table, anaphors, np.flatnonzero(table.is_noun & ~is_whole), sentences=1, before=3, after=1)
     children = np.flatnonzero(of(table.parent, table.mask_of(anaphors)))
     mains = table.main_predicate[anaphors]
     return [
-        found,
+        _within_reach(table, nouns, found),
         parts,
         (table.parent[children], children),
         (anaphors, table.parent[anaphors]),
