@@ -1,6 +1,6 @@
 """Measures kosoado beside GiNZA, on the same texts and in the same run. Linux only.
 
-    python benchmarks/speed.py JAPANESE_CORPUS HINDI_CORPUS [--only SECTION]...
+    python benchmarks/speed.py JAPANESE_CORPUS HINDI_CORPUS [--only SECTION]... [--against CHECKOUT]
 
 A corpus is a plain or compressed text file with a paragraph a line; the Japanese one needs 1,000,000 characters.
 Every measurement is a new process. docs/speed.md has the latest results.
@@ -54,12 +54,14 @@ class Run(NamedTuple):
     output: bytes
 
 
-def run(*command: object, cores: int = 1) -> Run:
+def run(*command: object, cores: int = 1, checkout: Path | None = None) -> Run:
+    """Python imports the package in its working folder before the installed one."""
     chosen = sorted(os.sched_getaffinity(0))[-cores:]
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         process = subprocess.Popen(
             list(map(str, command)),
+            cwd=checkout,
             stdout=output,
             stderr=subprocess.DEVNULL,
             preexec_fn=lambda: os.sched_setaffinity(0, chosen),
@@ -74,8 +76,8 @@ def run(*command: object, cores: int = 1) -> Run:
 
 
 class Benchmark:
-    def __init__(self, japanese: Path, hindi: Path, scratch: Path) -> None:
-        self._corpora, self._scratch = {"ja": japanese, "hi": hindi}, scratch
+    def __init__(self, japanese: Path, hindi: Path, scratch: Path, other: Path | None) -> None:
+        self._corpora, self._scratch, self._other = {"ja": japanese, "hi": hindi}, scratch, other
 
     def paragraphs(self, lang: str, characters: int) -> list[str]:
         lines = (line.strip() for line in read_lines(self._corpora[lang]) if line.strip())
@@ -86,9 +88,9 @@ class Benchmark:
         path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
         return path
 
-    def rate(self, name: str, texts: list[str], how: str = "many") -> tuple[float, float]:
+    def rate(self, name: str, texts: list[str], how: str = "many", checkout: Path | None = None) -> tuple[float, float]:
         """Characters a second once the models are loaded, and megabytes."""
-        done = run(sys.executable, "-c", LOAD[name] + TIMED, self.file(texts), how)
+        done = run(sys.executable, "-c", LOAD[name] + TIMED, self.file(texts), how, checkout=checkout)
         return sum(map(len, texts)) / float(done.output), done.megabytes
 
     @cached_property
@@ -104,15 +106,18 @@ class Benchmark:
         for method in METHODS:
             rate, megabytes = self.rate(method, texts)
             yield f"`{method}`, `resolve_many`", f"{self.speed(rate)}, {megabytes:,.0f} MB"
+            if self._other:
+                theirs = self.rate(method, texts, checkout=self._other)[0]
+                yield f"`{method}`, the other version", f"{self.speed(theirs)}; ours is {rate / theirs:.2f} × that"
             yield f"`{method}`, the same text as one document", self.speed(self.rate(method, ["\n".join(texts)])[0])
             yield f"`{method}`, Hindi", f"{self.rate(method, self.paragraphs('hi', SAMPLE))[0]:,.0f} characters/s"
         sentences = [sentence + "。" for text in texts for sentence in text.split("。") if sentence][:150]
         ginza = self.rate("GiNZA", sentences, "one")[0]
         for method in METHODS:
-            yield (
-                f"`{method}`, a call for each sentence, beside GiNZA called so",
-                self.speed(self.rate(method, sentences, "one")[0], ginza),
-            )
+            alone, together = (self.rate(method, sentences, how)[0] for how in ("one", "many"))
+            added = 1000 * sum(map(len, sentences)) / len(sentences) * (1 / alone - 1 / together)
+            yield f"`{method}`, a call for each sentence, beside GiNZA called so", self.speed(alone, ginza)
+            yield f"`{method}`, those calls against one batch", f"{alone / together:.0%}, {added:.1f} ms more a call"
 
     def command(self) -> Iterator[Row]:
         """Start-up included."""
@@ -192,6 +197,13 @@ class Benchmark:
             f"`kb build` of {characters:,} characters, one job",
             f"{self.speed(characters / done.seconds)}, {done.megabytes:,.0f} MB",
         )
+        if self._other:
+            theirs = run(*COMMAND, "kb", "build", self._scratch / "other", corpus, "--jobs", 1, checkout=self._other)
+            ratio = theirs.seconds / done.seconds
+            yield (
+                "`kb build`, the other version",
+                f"{self.speed(characters / theirs.seconds)}; ours is {ratio:.2f} × that",
+            )
 
 
 def main() -> None:
@@ -200,10 +212,11 @@ def main() -> None:
     parser.add_argument("japanese", type=Path)
     parser.add_argument("hindi", type=Path)
     parser.add_argument("--only", action="append", choices=sections)
+    parser.add_argument("--against", metavar="CHECKOUT", type=Path, help="another version, for api and build")
     arguments = parser.parse_args()
     print("| measurement | result |\n| --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(arguments.japanese, arguments.hindi, Path(scratch))
+        benchmark = Benchmark(arguments.japanese, arguments.hindi, Path(scratch), arguments.against)
         for section in arguments.only or sections:
             for what, result in getattr(benchmark, section)():
                 print(f"| {what} | {result} |", flush=True)
