@@ -25,13 +25,15 @@ from kosoado.db.store import Store, no_usage
 from kosoado.knowledge.building import build
 from kosoado.knowledge.corpus import Corpus
 from kosoado.lang import FRAMING, LANGUAGES, has_frames
+from kosoado.training.corpora import is_held_out
 from kosoado.training.encoder_plan import LAYERS, STUDENT, TEACHER, EncoderPlan
 from kosoado.training.recipes import Training
 from kosoado.training.staging import adopt, staging_over
 
 LABELS = Path(__file__).parent.parent / "labels"
 STAGES = "stages"  # under OUT: a note of each finished stage, and what is made but does not ship
-_THINNED = 50  # a pruned encoder, which trains on a CPU, reads one raw passage in so many
+_ENCODER = "models/encoder.onnx"
+_THINNED = 100  # a pruned encoder, which trains on a CPU, reads one raw passage in so many
 log = logging.getLogger("kosoado")
 
 
@@ -56,19 +58,19 @@ class Rebuild:
         self.folder = Folder(self.out, (self.notes.path, SHIPPED))
 
     def stages(self) -> list[Stage]:
-        def trained(lang: str, part: str, *names: str) -> Stage:
+        def trained(lang: str, part: str, *names: str, given: Sequence[Path] = ()) -> Stage:
             files = [f"models/{name}" for name in names]
-            return Stage(f"{lang}-{part}", lang, files, partial(self._train_part, lang, part))
+            return Stage(f"{lang}-{part}", lang, files, partial(self._train_part, lang, part, *given))
 
         def sampled(lang: str) -> Stage:
             return Stage(f"{lang}-raw", lang, [_raw_file(lang)], partial(self._sample, lang))
 
-        heads = [f"models/{lang}-head.onnx" for lang in LANGUAGES]
-        encoders = (
-            [trained(lang, "encoder", f"{lang}-encoder.onnx", f"{lang}-head.onnx") for lang in LANGUAGES]
-            if self.plan
-            else [Stage("encoder", None, ["models/encoder.onnx", *heads], self._pruned_encoder)]
-        )
+        prune = partial(self._train_part, "ja", "pruned_encoder", self.sources.root / sources.EARLIER_ENCODER)
+        pruned = [
+            Stage("encoder", None, [_ENCODER, "models/ja-head.onnx"], prune),
+            trained("hi", "head", "hi-head.onnx", given=[self.out / _ENCODER]),
+        ]
+        new = [trained(lang, "encoder", f"{lang}-encoder.onnx", f"{lang}-head.onnx") for lang in LANGUAGES]
         return [
             Stage("thesaurus", "ja", [f"{STAGES}/{STORE}"], self._thesaurus),
             trained("ja", "parser", "ja-parser.onnx"),
@@ -79,7 +81,7 @@ class Rebuild:
             Stage("hi-parser", "hi", ["models/hi-parser.onnx"], self._hindi_parser),
             trained("hi", "classifier", "hi-classifier.npz"),
             sampled("hi"),
-            *encoders,
+            *(new if self.plan else pruned),
             trained("ja", "ranker", "tournaments.json", "ja-classic.json", "ja-full.json"),
             Stage("ja-usage", "ja", [usage_weights.FILE], self._usage),
             trained("hi", "ranker", "hi-classic.json", "hi-full.json"),
@@ -123,23 +125,12 @@ class Rebuild:
         part(training)
         adopt(training.folder, training.written, folder)
 
-    def _train_part(self, lang: str, part: str) -> None:
+    def _train_part(self, lang: str, part: str, *given: Path) -> None:
         def run(training: Training) -> None:
             training.train, training.dev = self.sources.splits(lang)
-            if self.plan:
-                training.encoder_plan = self.plan._replace(raw=[self.out / _raw_file(lang)])
-            getattr(training, part)()
-
-        self._train(self.folder, run)
-
-    def _pruned_encoder(self) -> None:
-        def run(training: Training) -> None:
-            splits = [*map(self.sources.splits, LANGUAGES)]
-            training.train, training.dev = (
-                [gold for own in golds for gold in own] for golds in zip(*splits, strict=True)
-            )
-            training.encoder_plan = EncoderPlan(raw=[self.out / _raw_file(lang) for lang in LANGUAGES])
-            training.pruned_encoder(self.sources.root / sources.EARLIER_ENCODER)
+            raw = [self.out / _raw_file(each) for each in ([lang] if self.plan else LANGUAGES)]
+            training.encoder_plan = (self.plan or EncoderPlan())._replace(raw=raw)
+            getattr(training, part)(*given)
 
         self._train(self.folder, run)
 
@@ -157,10 +148,15 @@ class Rebuild:
             raise InputError("\n".join(learnt.problems))
 
     def _sample(self, lang: str) -> None:
-        labelled = raw_text.Labelled(self.sources.labelled_texts(lang))
+        items = raw_text.SAMPLERS[lang](self.sources.root, raw_text.Labelled(self.sources.labelled_texts(lang)))
+        if (
+            not self.plan and lang == "hi"
+        ):  # Japanese uses that encoder too, so the treebank's licence must not reach it
+            items = ({"text": gold["text"]} for gold in self.sources.own_training(lang) if not is_held_out(gold))
+        elif not self.plan:
+            items = islice(items, 0, None, _THINNED)
         with writing(self.out / _raw_file(lang)) as file:
-            items = raw_text.SAMPLERS[lang](self.sources.root, labelled)
-            for item in items if self.plan else islice(items, 0, None, _THINNED):
+            for item in items:
                 print(json.dumps(item, ensure_ascii=False), file=file)
 
     def _usage(self) -> None:

@@ -57,6 +57,9 @@ class Sources:
             )
         return self._read[lang]
 
+    def own_training(self, lang: str) -> list[Gold]:
+        return read_gold(self._own_labels(lang), texts=self.root, split="train")
+
     def labelled_texts(self, lang: str) -> list[str]:
         """Of every split, and of every evaluation set under gold/."""
         others = read_gold([*self._own_labels(lang), *self.root.glob("gold/*.jsonl*")], texts=self.root)

@@ -247,10 +247,12 @@ def test_by_default_an_earlier_encoder_is_pruned(tiny, rebuilding, tmp_path, mon
     kb, package = tiny.copy(tmp_path / "kb"), tmp_path / "package"
     earlier = (tiny / "models/ja-encoder.onnx").copy(Path(rebuilding[0], "encoder.onnx"))
     (package / "models").mkdir(parents=True)
+    (kb / "stages/hi-raw.done").unlink()
     install = rebuild.Rebuild.install
     monkeypatch.setattr(rebuild.Rebuild, "install", lambda self, _: install(self, package))
     rebuild.main([rebuilding[0], str(kb), *(each for each in rebuilding[2:] if each != "--new-encoders"), "--install"])
     assert written(package).keys() == {name for name in written(SHIPPED) if name.startswith("models/")}
+    assert set((kb / "stages/hi-raw.jsonl").read_text("utf-8").splitlines()) == {f'{{"text": "{MOHAN}"}}'}
     assert (package / "models/encoder.onnx").stat().st_size < earlier.stat().st_size
     resolver = Resolver(kb=package)
     assert answer(resolver.resolve(TARO), "読んだ", "ga") == "reader"
@@ -330,7 +332,7 @@ def test_pruning_takes_the_heads_and_units_that_others_stand_in_for():
 
     from kosoado.lang import LANGUAGES
     from kosoado.models.passages import Passages
-    from kosoado.training.encoder_network import Body, Head, Network
+    from kosoado.training.encoder_network import Body, Head
     from kosoado.training.fitting import DEVICE
     from kosoado.training.lesson_batches import Batch
     from kosoado.training.lessons import lessons_of
@@ -349,7 +351,7 @@ def test_pruning_takes_the_heads_and_units_that_others_stand_in_for():
         Batch([lesson for each in some for lesson in lessons_of(each, [passages.of(each)])], ["ga"], looks_ahead=False)
         for some in (documents[5:], documents[:5])
     )
-    pruned = Pruner(body, [(Network(body, Head(64, 1)).to(DEVICE), seen)]).pruned(0.6)
+    pruned = Pruner(body.to(DEVICE), Head(64, 1).to(DEVICE), [seen]).pruned(0.6)
     wanted = body(unseen)
     for block, kept in zip(body.blocks(), pruned.blocks(), strict=True):  # as much goes, with no choice or refit
         block.keep(torch.arange(kept.second.in_features, device=DEVICE))

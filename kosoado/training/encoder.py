@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from torch import nn
 
 from kosoado.core.terms import SPECIALS, Exophor
 from kosoado.models.layout import CLASSES
-from kosoado.training.encoder_network import Body, FrozenBody, Network
+from kosoado.training.encoder_network import Body, Network
 from kosoado.training.fitting import DEVICE, fit, half_precision
 from kosoado.training.lesson_batches import IMPOSSIBLE, Batch, class_scores, in_batches, log_probabilities, pair_scores
 from kosoado.training.lessons import Lesson
@@ -44,12 +43,12 @@ class Schedule(NamedTuple):
     head_rate: float
     decay: float = 1  # of the rate, from each layer to the one under it
 
-    def groups(self, body: Body | FrozenBody, heads: Sequence[nn.Module]) -> list[dict[str, Any]]:
+    def groups(self, network: Network) -> list[dict[str, Any]]:
         groups = [
             {"params": own, "lr": self.rate * self.decay**depth, "weight_decay": 0.01}
-            for depth, own in enumerate(body.tiers())
+            for depth, own in enumerate(network.body.tiers())
         ]
-        return [*groups, {"params": [*nn.ModuleList(heads).parameters()], "lr": self.head_rate, "weight_decay": 0.05}]
+        return [*groups, {"params": [*network.head.parameters()], "lr": self.head_rate, "weight_decay": 0.05}]
 
 
 def fine_tune(network: Network, course: Course, schedule: Schedule, checkpoint: Path | None = None) -> None:
@@ -66,7 +65,7 @@ def fine_tune(network: Network, course: Course, schedule: Schedule, checkpoint: 
     dev = course.batches(course.dev, schedule.subwords)
     fit(
         network.to(DEVICE),
-        schedule.groups(network.body, [network.head]),
+        schedule.groups(network),
         batches,
         loss_of,
         epochs=schedule.epochs,
@@ -81,7 +80,7 @@ def _gold_loss(output: torch.Tensor, scores: torch.Tensor, batch: Batch, allowed
     likelihoods = log_probabilities(scores, competing).masked_fill(~right, IMPOSSIBLE).logsumexp(3)
     losses = -(likelihoods * right.any(3)).sum((1, 2))
     for own, labels in zip(class_scores(output), batch.classes.unbind(1), strict=True):
-        losses = losses + nn.functional.cross_entropy(
+        losses = losses + torch.nn.functional.cross_entropy(
             own.transpose(1, 2), labels, ignore_index=-1, reduction="none"
         ).sum(1)
     return losses @ batch.weights
@@ -107,46 +106,40 @@ class Teacher:
         )
 
 
-class Student(nn.Module):
-    """Learns its teacher's probabilities and states on all the text, and the labels where there are any."""
+def distil(student: Network, teacher: Teacher, schedule: Schedule, checkpoint: Path | None = None) -> None:
+    """The student learns the teacher's probabilities and states on all the text, and the labels where there are any."""
+    widths = student.head.output.in_features, teacher.output.in_features
+    widen = torch.nn.Identity() if widths[0] == widths[1] else torch.nn.Linear(*widths)
+    assert isinstance(student.body, Body)
+    student.body.dropout = student.head.dropout = 0  # the teacher's answers on so much text leave little to overfit
+    weights = torch.tensor(
+        [_RARE_WEIGHT if each in _RARE else 1 for each in teacher.batches[0].relations], device=DEVICE
+    )
 
-    def __init__(self, network: Network, teacher: Teacher) -> None:
-        super().__init__()
-        self.network, self.teacher = network, teacher
-        ours, theirs = network.head.output.in_features, teacher.output.in_features
-        self.widen = nn.Identity() if ours == theirs else nn.Linear(ours, theirs)
-        assert isinstance(network.body, Body)
-        network.body.dropout = network.head.dropout = 0  # a teacher's answers on so much text leave little to overfit
-
-    def forward(self, batch: Batch) -> torch.Tensor:
-        """The loss."""
-        allowed, biases, wanted = batch.allowed(), batch.biases(), self.teacher.states(batch)
+    def loss_of(batch: Batch) -> torch.Tensor:
+        allowed, biases, wanted = batch.allowed(), batch.biases(), teacher.states(batch)
         with half_precision():
-            states = self.network(batch)
-            ours, theirs, widened = self.network.head.output(states), self.teacher.output(wanted), self.widen(states)
+            states = student(batch)
+            ours, theirs, widened = student.head.output(states), teacher.output(wanted), widen(states)
             scores, taught = (pair_scores(each, biases) for each in (ours, theirs))
         surprise = -(log_probabilities(taught, allowed).exp() * log_probabilities(scores, allowed)).sum(3)
         by_phrase = _STATE_WEIGHT * (1 - torch.cosine_similarity(widened.float(), wanted, 2))
         for own, other in zip(class_scores(ours), class_scores(theirs), strict=True):
             by_phrase = by_phrase - (other.softmax(2) * own.log_softmax(2)).sum(2)
-        weights = surprise.new_tensor([_RARE_WEIGHT if each in _RARE else 1 for each in batch.relations])
-        loss = (surprise * batch.asked()).sum((0, 2)) @ weights + (by_phrase * batch.is_phrase).sum()
-        return loss + _GOLD_WEIGHT * _gold_loss(ours, scores, batch, allowed) if batch.has_answers else loss
+        loss = (surprise * batch.asked()).sum((0, 2)) @ weights.float() + (by_phrase * batch.is_phrase).sum()
+        if batch.has_answers:
+            loss = loss + _GOLD_WEIGHT * _gold_loss(ours, scores, batch, allowed)
+        return loss / schedule.subwords
 
-
-def distil(students: Sequence[Student], schedule: Schedule, checkpoint: Path | None = None) -> None:
-    """They share one body."""
-    model, steps = nn.ModuleList(students), [(each, batch) for each in students for batch in each.teacher.batches]
+    groups = [*schedule.groups(student), {"params": [*widen.parameters()], "lr": schedule.head_rate}]
     fit(
-        model.to(DEVICE),
-        schedule.groups(
-            students[0].network.body, [part for each in students for part in (each.network.head, each.widen)]
-        ),
-        lambda shuffler: shuffler.sample(steps, len(steps)),
-        lambda step: step[0](step[1]) / schedule.subwords,
+        torch.nn.ModuleList([student, widen]).to(DEVICE),
+        groups,
+        lambda shuffler: shuffler.sample(teacher.batches, len(teacher.batches)),
+        loss_of,
         epochs=schedule.epochs,
         checkpoint=checkpoint,
-        after_epoch=lambda: [figures(each.network, each.teacher.dev) for each in students],
+        after_epoch=lambda: figures(student, teacher.dev),
     )
 
 

@@ -9,11 +9,13 @@ from pathlib import Path
 import torch
 
 from kosoado.language import Language
+from kosoado.models.encoder import Encoder
+from kosoado.models.sessions import loading
 from kosoado.scoring.trained import Models
 from kosoado.training import encoder_files as files
 from kosoado.training.batches import Labelled
 from kosoado.training.courses import course_of
-from kosoado.training.encoder import Course, Schedule, Student, Teacher, distil, fine_tune
+from kosoado.training.encoder import Course, Schedule, Teacher, distil, fine_tune
 from kosoado.training.encoder_network import Body, FrozenBody, Head, Network
 from kosoado.training.encoder_plan import EncoderPlan
 from kosoado.training.fitting import DEVICE
@@ -54,30 +56,41 @@ def trained_files(
         # A student that loses layers after it has learnt does better than one that never had them.
         for layers in sorted({len(body.layers), min(plan.layers, len(body.layers))}, reverse=True):
             body.keep_layers(layers)
-            distil([Student(network, teacher)], *stage(f"student-{layers}", _DISTILLING))
+            distil(network, teacher, *stage(f"student-{layers}", _DISTILLING))
     else:
         body.keep_layers(plan.layers if plan.is_new else len(body.layers))
         body.freeze_lowest(_FROZEN)
         fine_tune(network, course, *stage("encoder", _FROM_NOTHING if plan.is_new else _ADJUSTING))
-    quantised = _quantised(network, course)
+    quantised = quantised_for(network, course)
     return partial(files.write_body, body, quantised), partial(files.write_head, network.head, quantised)
 
 
 def trained_head(
-    plan: EncoderPlan, language: Language, models: Models, train: Sequence[Labelled], dev: Sequence[Labelled]
+    encoder: Path,
+    plan: EncoderPlan,
+    language: Language,
+    models: Models,
+    train: Sequence[Labelled],
+    dev: Sequence[Labelled],
 ) -> Writer | None:
     """Over the encoder as it is, which then reads each text only once."""
     torch.manual_seed(0)
-    profile, body = language.profile, FrozenBody(models.encoder(language.profile))
-    head = files.read_head(models.head_path(profile.code), profile.relations)
+    profile, body = language.profile, frozen_body(encoder, language)
     if plan.is_new:
-        head = Head(head.project.in_features // 2, len(profile.relations))
+        head = Head(files.read_body(encoder).width, len(profile.relations))
+    else:
+        head = files.read_head(models.head_path(profile.code), profile.relations)
     course = course_of(body.vocabulary, language, models, train, dev)
     if not course.labelled:
         return None
     schedule = NEW_HEAD if plan.is_new else _ADJUSTING_HEAD
     fine_tune(network := Network(body, head), course, schedule._replace(epochs=plan.epochs or schedule.epochs))
-    return partial(files.write_head, head, _quantised(network, course))
+    return partial(files.write_head, head, quantised_for(network, course))
+
+
+def frozen_body(encoder: Path, language: Language) -> FrozenBody:
+    with loading(encoder):
+        return FrozenBody(Encoder(encoder, language.profile.encoder, torch.get_num_threads()))
 
 
 def stages_of(
@@ -93,7 +106,7 @@ def stages_of(
     return stage
 
 
-def _quantised(network: Network, course: Course) -> dict[torch.nn.Module, Quantised]:
+def quantised_for(network: Network, course: Course) -> dict[torch.nn.Module, Quantised]:
     samples = Batch(course.labelled[:: len(course.labelled) // _SAMPLES + 1], course.relations, course.looks_ahead)
     quantised = quantise(network.eval(), lambda: network.head.output(network(samples)[samples.is_phrase]))
     network.cpu()

@@ -1,7 +1,7 @@
 """Takes from an encoder the attention heads and feed-forward units that the others can best stand in for.
 
 This is Hassibi and Stork's Optimal Brain Surgeon, a block at a time. A block's error is weighed by how far it moves
-the heads' answers, so that all the blocks' losses compare.
+the head's answers, so that all the blocks' losses compare.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
-from kosoado.training.encoder_network import Block, Body, Network
+from kosoado.training.encoder_network import Block, Body, Head
 from kosoado.training.lesson_batches import Batch, class_scores, log_probabilities, pair_scores
 
 _STEP = 32  # inputs that go at once, unless a head has more
@@ -27,12 +27,11 @@ class Cut(NamedTuple):
 
 
 class Pruner:
-    def __init__(self, body: Body, samples: Sequence[tuple[Network, Batch]]) -> None:
-        """The networks stand on `body`."""
-        self._body, self._windows = body.eval(), [batch.windows(*body.window) for _, batch in samples]
+    def __init__(self, body: Body, head: Head, samples: Sequence[Batch]) -> None:
+        self._body, self._windows = body.eval(), [batch.windows(*body.window) for batch in samples]
         self._sums: list[torch.Tensor] = []  # each block's, before its norm
         self._cuts: list[list[Cut]] = []
-        sensitivities = _sensitivities(body, samples[::_WEIGHED])
+        sensitivities = _sensitivities(body, head.eval(), samples[::_WEIGHED])
         with torch.no_grad():
             states = self._embedded()
             for block, sensitivity in zip(body.blocks(), sensitivities, strict=True):
@@ -75,14 +74,14 @@ class Pruner:
         return torch.cat(list(map(block.hidden, by_sample, self._windows, strict=True)))
 
 
-def _sensitivities(body: Body, samples: Sequence[tuple[Network, Batch]]) -> list[torch.Tensor]:
+def _sensitivities(body: Body, head: Head, samples: Sequence[Batch]) -> list[torch.Tensor]:
     """The Fisher information of each block's output, from answers drawn by the network's own probabilities."""
     outputs: list[torch.Tensor] = []
     hooks = [block.second.register_forward_hook(lambda *call: outputs.append(call[2])) for block in body.blocks()]
     totals = [body.positions.new_zeros(body.width, body.width) for _ in hooks]
-    for network, batch in samples:
+    for batch in samples:
         outputs.clear()
-        output = network.head.output(network.eval()(batch))
+        output = head.output(head(body(batch), batch))
         links = log_probabilities(pair_scores(output, batch.biases()), batch.allowed())[batch.asked()]
         answers = [links, *(own[batch.is_phrase].log_softmax(1) for own in class_scores(output))]
         likelihood = torch.cat([own.gather(1, own.exp().multinomial(1)) for own in answers]).sum()

@@ -163,22 +163,24 @@ class Training:
                 self._write_head(language, writers[1], self.written[-1])
 
     def pruned_encoder(self, earlier: Path) -> None:
-        from kosoado.training.pruning_recipe import Labels, pruned_files
+        """One that all the languages share, from the labels of one."""
+        from kosoado.training.pruning_recipe import pruned_files
 
-        labels = [Labels(language, train, dev) for language, train, _, dev in self._splits(*LABELS)]
-        body, *heads = pruned_files(earlier, self.encoder_plan._replace(epochs=self.epochs), self._models(), labels)
+        language, train, _, dev = next(self._splits(*LABELS))
+        plan = self.encoder_plan._replace(epochs=self.epochs)
+        body, head = pruned_files(earlier, plan, language, self._models(), train, dev)
         self._write("encoder.onnx", body)
-        encoder = self.written[-1]
-        for own, head in zip(labels, heads, strict=True):
-            self._write_head(own.language, head, encoder)
+        self._write_head(language, head, self.written[-1])
 
-    def head(self) -> None:
+    def head(self, encoder: Path | None = None) -> None:
+        """By default, over the encoder that the present head is on."""
         from kosoado.training.encoder_recipe import trained_head
 
         for language, train, _, dev in self._splits(*LABELS):
             plan, models = EncoderPlan(epochs=self.epochs, is_new=self.from_scratch), self._models()
-            if writer := trained_head(plan, language, models, train, dev):
-                self._write_head(language, writer, models.encoder_path(language.code))
+            under = encoder or models.encoder_path(language.code)
+            if writer := trained_head(under, plan, language, models, train, dev):
+                self._write_head(language, writer, under)
 
     def _write_head(self, language: Language, write: Callable[[Path], object], encoder: Path) -> None:
         fitted_on = HEAD_LAYOUT | {"relations": language.profile.relations, "encoder": hash_of(encoder)}
