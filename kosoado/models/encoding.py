@@ -7,7 +7,7 @@ import numpy as np
 from kosoado.core.batching import slices
 from kosoado.models.layout import BIASES, CLASS_BOUNDS, CLASSES, PAIR_SCALE, PAIR_WIDTH, Positions
 
-_BLOCK = 256  # pairs whose vectors stay in the processor's cache
+_BLOCK = 256  # pairs or phrases whose vectors stay in the processor's cache
 
 
 class Encoding:
@@ -24,9 +24,11 @@ class Encoding:
 
     def add(self, rows: np.ndarray, positions: Positions, output: np.ndarray) -> None:
         self._classes[rows] = output[:, : CLASS_BOUNDS[-1]]
-        vectors = output[:, CLASS_BOUNDS[-1] :].reshape(len(rows), len(self._relations), -1)
-        self._scales[rows] = abs(vectors).max(2, keepdims=True) / 127 + 1e-9
-        self._vectors[rows] = np.rint(vectors / self._scales[rows])
+        for some in slices(len(rows), _BLOCK):
+            own = rows[some]
+            vectors = output[some, CLASS_BOUNDS[-1] :].reshape(len(own), len(self._relations), -1)
+            self._scales[own] = abs(vectors).max(2, keepdims=True) / 127 + 1e-9
+            self._vectors[own] = np.rint(vectors / self._scales[own])
         for column, values in zip(self._positions, positions, strict=True):
             column[rows] = values
 

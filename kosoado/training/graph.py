@@ -71,12 +71,12 @@ class Graph:
         inputs, recurrent, bias = (each.unflatten(1, (4, -1)) for each in _lstm_weights(lstm))
         inputs, recurrent = (pad(each, (0, 2, 0, 2)) for each in (inputs, recurrent))
         saturating = torch.tensor(_SATURATING).expand(2, -1, -1)
-        weights = (each.flatten(1, 2) for each in (inputs, recurrent, torch.cat([bias, saturating], 2)))
+        inputs, recurrent, bias = (each.flatten(1, 2) for each in (inputs, recurrent, torch.cat([bias, saturating], 2)))
         ends = [self.constant(np.float32(end)) for end in (-reach, reach)]
         value = self.node("Clip", value, *ends)
         for end in ends:
             value = self.node("Pad", value, self.constant([0, 0, 0, 0, 0, 1]), end)
-        return self._bilstm(value, *weights, lengths, name, lstm.hidden_size)
+        return self._bilstm(value, inputs, recurrent, bias, lengths, name, lstm.hidden_size)
 
     def _bilstm(
         self,

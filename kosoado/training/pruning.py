@@ -126,5 +126,5 @@ def _correct(layer: nn.Linear, inputs: torch.Tensor, wanted: torch.Tensor) -> No
     errors, mean = wanted - layer(inputs), inputs.mean(0)
     moments = (inputs - mean).T @ errors / len(inputs)
     change = torch.linalg.solve(_damped_covariance(inputs), moments.double()).T.float()
-    layer.weight += change
-    layer.bias += errors.mean(0) - change @ mean
+    layer.weight.add_(change)
+    layer.bias.add_(errors.mean(0) - change @ mean)
