@@ -16,9 +16,8 @@ from kosoado.training.encoder_network import Body, Head, Layer
 from kosoado.training.graph import FLOAT, FUSED, INT32, LSTM_PARTS, Graph, lstm_state
 from kosoado.training.quantising import Quantised
 
-_TABLE_LEVELS = (
-    15  # of the subwords' table: it packs to two thirds, and moves the answers less than rounding the layers does
-)
+# The subwords' table then packs to two thirds, and moves the answers less than rounding the layers does.
+_TABLE_LEVELS = 15
 
 
 def _quantised_linear(

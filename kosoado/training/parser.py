@@ -18,7 +18,7 @@ _EMBEDDING, _HIDDEN, _ARC, _TAG = 64, 128, 96, 96
 _WORDS_A_BATCH = 600
 _MOST_TAGS = 250
 _LEVELS = 31  # of the embedding
-_REACH = 3.0  # of a word's summed embeddings, but for a few in a million
+_REACH = 3.0  # the shipped parsers' summed embeddings stay under it
 type Tensors = dict[str, torch.Tensor]
 
 

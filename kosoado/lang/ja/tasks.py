@@ -36,7 +36,7 @@ def _salient(table: Table, anaphors: np.ndarray, limits: np.ndarray) -> list[Fou
 
 
 def _within_reach(table: Table, pool: np.ndarray, found: Found) -> Found:
-    """The models all but never pick a plain noun past many others, and those are a fifth of the pairs."""
+    """The models all but never pick a plain noun past many others, so it is not worth scoring."""
     anaphors, candidates = found
     between = pool.searchsorted(anaphors) - pool.searchsorted(candidates)
     is_near = (between >= -_PLAIN_AFTER) & (between <= _PLAIN_BEFORE)
