@@ -148,16 +148,17 @@ class Rebuild:
             raise InputError("\n".join(learnt.problems))
 
     def _sample(self, lang: str) -> None:
-        items = raw_text.SAMPLERS[lang](self.sources.root, raw_text.Labelled(self.sources.labelled_texts(lang)))
-        if (
-            not self.plan and lang == "hi"
-        ):  # Japanese uses that encoder too, so the treebank's licence must not reach it
-            items = ({"text": gold["text"]} for gold in self.sources.own_training(lang) if not is_held_out(gold))
-        elif not self.plan:
-            items = islice(items, 0, None, _THINNED)
+        items = self._raw_items(lang)
         with writing(self.out / _raw_file(lang)) as file:
             for item in items:
                 print(json.dumps(item, ensure_ascii=False), file=file)
+
+    def _raw_items(self, lang: str) -> Iterator[raw_text.Item]:
+        # Japanese uses the pruned encoder too, so the Hindi treebank's licence must not reach it.
+        if lang == "hi" and not self.plan:
+            return ({"text": gold["text"]} for gold in self.sources.own_training(lang) if not is_held_out(gold))
+        items = raw_text.SAMPLERS[lang](self.sources.root, raw_text.Labelled(self.sources.labelled_texts(lang)))
+        return items if self.plan else islice(items, 0, None, _THINNED)
 
     def _usage(self) -> None:
         usage_weights.fit_usage(self.folder, self.sources.splits("ja").train)
@@ -165,11 +166,10 @@ class Rebuild:
 
 def _standing_on(stages: Sequence[Stage]) -> Iterator[Stage]:
     """The first, and those of the later ones that it outdates."""
-    langs = {stages[0].lang}
+    outdates_all = False
     for stage in stages:
-        if stage.lang is None:
-            langs |= {*LANGUAGES}
-        if stage.lang is None or stage.lang in langs:
+        outdates_all |= stage.lang is None
+        if outdates_all or stage.lang == stages[0].lang:
             yield stage
 
 
